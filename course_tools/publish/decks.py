@@ -88,7 +88,11 @@ def linkable(lectures: Sequence[Lecture], ending: str, folder: Path) -> dict[str
 
 
 def write_decks(
-    lectures: Sequence[Lecture], instructor: bool, pages: Mapping[str, str], folder: Path
+    lectures: Sequence[Lecture],
+    instructor: bool,
+    pages: Mapping[str, str],
+    folder: Path,
+    interactive: bool = False,
 ) -> None:
     copy_assets(folder / "assets", lectures[0].root)
     for lecture in lectures:

@@ -16,6 +16,7 @@ from course_tools.errors import CourseError
 from course_tools.files import notebook_bytes, write_whole
 from course_tools.lectures import Lecture
 from course_tools.publish import edition
+from course_tools.publish.additions import Addition, additions
 from course_tools.publish.assets import HERE, TEMPLATES, copy_assets
 from course_tools.publish.decks import write_decks
 from course_tools.publish.front_page import front_page
@@ -39,7 +40,9 @@ GUIDES = (
 SPOILER = '<details class="spoiler">\n<summary>Show the result</summary>'
 
 
-def site(lectures: Sequence[Lecture], out: Path, report: Callable[[str], None]) -> Path:
+def site(
+    lectures: Sequence[Lecture], out: Path, report: Callable[[str], None], interactive: bool = False
+) -> Path:
     """Write the website, with these lectures only, into its folder under `out`."""
     folder, lectures = out / "site", sorted(set(lectures), key=lambda lecture: lecture.name)
     with (
@@ -48,16 +51,19 @@ def site(lectures: Sequence[Lecture], out: Path, report: Callable[[str], None]) 
     ):
         source = Path(scratch, "source").resolve()
         report("Collecting the pages")
-        _write_sources(lectures, source)
+        added = additions(interactive)
+        _write_sources(lectures, added, source)
         _run_sphinx(source, lectures[0].root, report)
         shutil.copytree(source.with_name("html"), built, dirs_exist_ok=True)
+        for addition in added:
+            addition.write(lectures, built, report)
         decks = {lecture.name: f"{lecture.name}.html" for lecture in lectures}
-        write_decks(lectures, False, decks, built / "slides")
+        write_decks(lectures, False, decks, built / "slides", interactive)
     report(f"Open {folder / 'index.html'}")
     return folder
 
 
-def _write_sources(lectures: Sequence[Lecture], source: Path) -> None:
+def _write_sources(lectures: Sequence[Lecture], added: Sequence[Addition], source: Path) -> None:
     """The sources keep the repository's layout, so that its relative links hold."""
     root = lectures[0].root
     copy_assets(source / "_static", root)
@@ -68,7 +74,8 @@ def _write_sources(lectures: Sequence[Lecture], source: Path) -> None:
         for solutions in (False, True):
             path = source / lecture.notebook(solutions).relative_to(root)
             files = enclosures(lecture, edition.read_cells(lecture, solutions))
-            write_whole(path, notebook_bytes(_chapter(lecture, solutions, files)))
+            chapter = _chapter(lecture, solutions, files, [] if solutions else added)
+            write_whole(path, notebook_bytes(chapter))
             write_files(path.parent, files)
 
     docs = sorted(
@@ -92,7 +99,9 @@ def _write_sources(lectures: Sequence[Lecture], source: Path) -> None:
     write_files(source, pages)
 
 
-def _chapter(lecture: Lecture, solutions: bool, files: Iterable[str]) -> NotebookNode:
+def _chapter(
+    lecture: Lecture, solutions: bool, files: Iterable[str], added: Sequence[Addition]
+) -> NotebookNode:
     cells = edition.as_chapter(edition.read_cells(lecture, solutions))
     title = edition.title_of(lecture, cells) + (": solutions" if solutions else "")
     if solutions:
@@ -114,6 +123,8 @@ def _chapter(lecture: Lecture, solutions: bool, files: Iterable[str]) -> Noteboo
             shown.append(v4.new_markdown_cell(SPOILER))
         for cell in run:
             shown += _for_myst(cell) if cell.cell_type == "code" else [cell]
+            if html := "".join(addition.after(lecture, cell) for addition in added):
+                shown.append(v4.new_markdown_cell(html))
             if cell is first_live:
                 shown.append(v4.new_markdown_cell(f'<p class="still">{edition.STILL}</p>'))
         if is_spoiler:

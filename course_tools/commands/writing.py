@@ -1,0 +1,50 @@
+"""Commands for the authors of lectures."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from course_tools.commands import Lectures
+from course_tools.lectures import ROOT, find_lectures
+
+app = typer.Typer()
+
+
+@app.command()
+def new(
+    name: Annotated[str, typer.Argument(help="Such as decision_trees, or 12_decision_trees.")],
+) -> None:
+    """Start a lecture in a folder of its own, and generate its notebooks."""
+    from course_tools.build import build_all
+    from course_tools.new import new_lecture
+
+    lecture = new_lecture(name)
+    typer.echo(f"Made {lecture.folder}. Its text is {lecture.source.name}.")
+    build_all([lecture], False, typer.echo)
+
+
+@app.command()
+def notebooks(
+    lectures: Lectures = None,
+    rerun: Annotated[bool, typer.Option("--rerun", help="Run unchanged code too.")] = False,
+) -> None:
+    """Generate the student and solution notebooks from course_lectures/."""
+    from course_tools.build import build_all, remove_leftovers
+
+    if not lectures:
+        remove_leftovers(ROOT, typer.echo)
+    build_all(find_lectures(lectures or ()), rerun, typer.echo)
+
+
+@app.command()
+def preview(
+    lecture: Annotated[str, typer.Argument(help="A lecture number, such as 04.")],
+    out: Annotated[Path, typer.Option(help="Folder for the pictures.")] = Path("build/preview"),
+    solutions: Annotated[bool, typer.Option("--solutions", help="With the answers shown.")] = False,
+    still: Annotated[bool, typer.Option("--still", help="Saved outputs; run nothing.")] = False,
+) -> None:
+    """Photograph a lecture's slides in RISE, and list those that do not fit."""
+    from course_tools.preview import preview
+
+    preview(find_lectures([lecture])[0], solutions, out, still, typer.echo)
