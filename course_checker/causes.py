@@ -103,6 +103,13 @@ class Versions:
         return Cause(version.name, f"Your code acts like a solution that {' and '.join(places)}.")
 
 
+def notebook_data(answer: Function) -> Cause | None:
+    """A notebook's array, which no right answer can depend on."""
+    values = notebook_values(answer).items()
+    arrays = [name for name, value in values if isinstance(value, np.ndarray) and value.ndim]
+    return Cause(*reads_the_notebook(arrays[0])) if arrays else None
+
+
 class Inquiry:
     """The questions to ask of a wrong answer's own code. `mends(function)` tests a repair."""
 
@@ -132,12 +139,6 @@ class Inquiry:
     def _is_telling(self, repair: Edited) -> bool:
         """Whether its success would be more than luck."""
         return True
-
-    def notebook_data(self) -> Cause | None:
-        """A notebook's array, which no right answer can depend on."""
-        values = notebook_values(self.answer).items()
-        arrays = [name for name, value in values if isinstance(value, np.ndarray) and value.ndim]
-        return Cause(*reads_the_notebook(arrays[0])) if arrays else None
 
     def notebook_number(self) -> Cause | None:
         """A last resort, since a right answer may use one. Capitals mark a deliberate constant."""
@@ -345,7 +346,7 @@ class FullInquiry(Inquiry):
             likely = (r for r in self.rebound if r.fills_a_gap(self.own, self.solution))
             if met := self.search.meet(likely, self.versions.nameable, self.deadline):
                 return _both(Cause(*met[0].diagnosis), self._said(met[1]))
-            if cause := self.notebook_data():
+            if cause := notebook_data(self.answer):
                 return cause
             if version and self.repair and not self.repair.advice.endswith(_STILL_FAILS):
                 return self.repair

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from course_checker.bindings import instructions
-from course_checker.causes import Cause, FullInquiry, Inquiry, Versions
+from course_checker.causes import Cause, FullInquiry, Inquiry, Versions, notebook_data
 from course_checker.cells import cell_of, find_cell
 from course_checker.diagnoses import NO_RETURN, Case, diagnose_crash
 from course_checker.edits import code_of, source_of, spelling
@@ -84,6 +84,9 @@ class FunctionExercise(Exercise):
             with suppress(Exception):  # beside a `reference`, the cell need not run on its own
                 givens.append(cell.answer(cell.student, self.uses))
         return any(_same_code(answer, given) for given in givens if given)
+
+    def _as_given(self) -> Result:
+        return self.blank("This is still the code that you were given. " * bool(self.planted))
 
     def _crashed(self, answer: Function, trial: Trial) -> Result:
         assert trial.error is not None
@@ -238,7 +241,7 @@ class CodeExercise(FunctionExercise):
 
     def _explain(self, answer: Function, cases: list[Case], latest: list[Case]) -> Result:
         if self._untouched(answer):
-            return self.blank("This is still the code that you were given. " * bool(self.planted))
+            return self._as_given()
         crash = next((case.trial for case in cases if case.trial.error), None)
         if crash and _is_unwritten(crash.error):
             return self._unfinished(answer, crash)
@@ -306,7 +309,7 @@ class RandomExercise(FunctionExercise):
             inquiry = Inquiry(
                 answer, trials[0].probe, lambda f: self._judged(f, []).passed, self.versions.source
             )
-            cause: Cause | None = inquiry.wrong_binding() or inquiry.notebook_data()
+            cause: Cause | None = inquiry.wrong_binding() or notebook_data(answer)
             if result.mistake not in [mistake.name for mistake in self.mistakes]:
                 cause = cause or inquiry.repair or inquiry.notebook_number()
             elif not cause:

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from course_checker.factors import Diagnosis, explain_factor
 from course_checker.lectures import PACKAGE
 from course_checker.torch_errors import TORCH_CRASHES
-from course_checker.trials import Trial, close, is_own, leaves, same, show
+from course_checker.trials import Trial, close, has_items, is_own, leaves, same, show
 
 
 @dataclass(frozen=True)
@@ -160,6 +160,11 @@ def diagnose_crash(error: BaseException) -> Diagnosis | None:
             f"`{error.name}` is not one of your function's arguments, and has not been defined or "
             "imported. Check its spelling, and work from the arguments."
         )
+    if isinstance(error, UnboundLocalError) and (name := re.search(r"'(\w+)'", text)):
+        return "undefined_name", (
+            f"This line reads `{name[1]}` before your function has given it a value. Set it "
+            "before this line, on every way that leads here."
+        )
     if isinstance(error, NameError):
         return "undefined_name", (
             "This line uses a name that does not exist yet. Check its spelling, and that it is "
@@ -297,7 +302,7 @@ def diagnose(cases: Sequence[Case], parts: Sequence[str]) -> tuple[str | None, s
         return _diagnose_part(cases, pairs, parts[0]) or (None, _which_items(pairs, parts[0]))
 
     wanted = f"`({', '.join(parts)})`"
-    if any(not isinstance(c.actual, tuple | list) or len(c.actual) != len(parts) for c in cases):
+    if any(not has_items(case.actual, case.expected) for case in cases):
         return "wrong_parts", f"Return {len(parts)} things, as the tuple {wanted}."
     for order in permutations(range(len(parts))):
         if all(same([c.actual[i] for i in order], c.expected, c.expected) for c in cases):

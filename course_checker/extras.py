@@ -6,12 +6,14 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from course_checker.lectures import read
+
 _REQUIRE = re.compile(r"""^require\(\s*["'](\w+)["']""", re.MULTILINE)
 
 
 def required_by(text: Path) -> list[str]:
     """The packages that a lecture's text declares, by the names that import them."""
-    return _REQUIRE.findall(text.read_text("utf-8", errors="replace"))
+    return _REQUIRE.findall(read(text))
 
 
 def missing_for(text: Path) -> list[str]:

@@ -58,8 +58,9 @@ class Watched:
 
     def _note(self, frame: FrameType, event: str, value: Any) -> None:
         code = frame.f_code
-        if event == "call" and not self.package:
-            self.package = _refused_package(frame, self.allows)
+        if event in ("call", "c_call") and not self.package:
+            module = _module_of(frame) if event == "call" else value.__module__
+            self.package = _refused_package(module, frame, self.allows)
         if event == "call" and _is_offered(frame):
             given = code.co_varnames[: code.co_argcount]
             self._entered[frame] = [frame.f_locals.get(name) for name in given]
@@ -115,18 +116,21 @@ def _flat_arrays(values: Sequence[Any]) -> Iterator[Any]:
     return (_flat(value) for value in values if isinstance(value, np.ndarray))
 
 
-def _is_in(frame: FrameType, modules: Iterable[str]) -> bool:
-    """Whether this code belongs to one of the modules, or to a module inside one."""
-    name = f"{frame.f_globals.get('__name__')}."
-    return any(name.startswith(f"{module}.") for module in modules)
+def _module_of(frame: FrameType) -> str | None:
+    return frame.f_globals.get("__name__")
 
 
-def _refused_package(frame: FrameType, allows: Sequence[str]) -> str | None:
-    """The package that this code belongs to, unless it runs on behalf of an allowed module."""
+def _is_in(name: str | None, modules: Iterable[str]) -> bool:
+    """Whether this is one of the modules, or a module inside one."""
+    return any(f"{name}.".startswith(f"{module}.") for module in modules)
+
+
+def _refused_package(called: str | None, frame: FrameType, allows: Sequence[str]) -> str | None:
+    """The package that holds the module `called`, unless it runs on behalf of an allowed one."""
     for module, package in _PACKAGES.items():
-        if _is_in(frame, [module]) and not _is_in(frame, _PLUMBING):
-            allowed = any(_is_in(caller, allows) for caller, _ in traceback.walk_stack(frame))
-            return None if allowed else package
+        if _is_in(called, [module]) and not _is_in(called, _PLUMBING):
+            callers = (_module_of(caller) for caller, _ in traceback.walk_stack(frame))
+            return None if any(_is_in(name, allows) for name in (called, *callers)) else package
     return None
 
 

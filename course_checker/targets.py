@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from course_checker.causes import Inquiry
+from course_checker.causes import notebook_data
 from course_checker.code import FunctionExercise, quietly
 from course_checker.ready_made import Watched, trained_for_it
 from course_checker.result import Result, Status
@@ -58,7 +58,7 @@ class TargetExercise(FunctionExercise):
 
     def _mark(self, answer: Function) -> Result:
         if self._untouched(answer):
-            return self.blank("This is still the code that you were given. " * bool(self.planted))
+            return self._as_given()
         trials: list[Trial] = []
         result = self._measured(answer, trials)
         if isinstance(trials[-1].error, NotImplementedError):
@@ -70,7 +70,7 @@ class TargetExercise(FunctionExercise):
                     return self._borrowed(name)
                 return _handed_to(watched.package) if watched.package else result
             # No repair is tried: with loose targets, a change that meets them proves nothing.
-            cause = Inquiry(answer, trials[0].probe, lambda function: False).notebook_data()
+            cause = notebook_data(answer)
         return replace(result, advice=cause.advice, mistake=cause.name) if cause else result
 
     def _measured(self, answer: Function, trials: list[Trial]) -> Result:

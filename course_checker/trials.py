@@ -71,12 +71,17 @@ def run(function: Function, names: Sequence[str], probe: Sequence[Any]) -> Trial
     return Trial(names, probe, value, error, changed, overflowed)
 
 
+def has_items(value: Any, like: Sequence[Any]) -> bool:
+    """As many as `like`. An array's rows may stand for a list's items, its entries for any."""
+    axes = value.ndim if isinstance(value, np.ndarray) else 0
+    listed = isinstance(value, tuple | list) or axes == 1 or (axes > 1 and isinstance(like, list))
+    return listed and len(value) == len(like)
+
+
 def leaves(value: Any, like: Any) -> list[NDArray[Any]] | None:
     """The arrays in `value`, or None if it is not numbers nested in the way that `like` is."""
     if isinstance(like, tuple | list):
-        rows = isinstance(value, np.ndarray) and value.ndim and isinstance(like, list)
-        listed = isinstance(value, tuple | list) or rows
-        if not listed or len(value) != len(like):
+        if not has_items(value, like):
             return None
         parts = [leaves(item, model) for item, model in zip(value, like, strict=True)]
         return None if None in parts else [leaf for part in parts for leaf in part or []]

@@ -1,7 +1,6 @@
 """The exercises of lecture 13."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -48,14 +47,6 @@ def _resampled(metric: Function, m: int, repeats: int, seed: int) -> tuple[objec
     y = rng.permutation(m) % 2
     first, second = (np.where(rng.random(m) < wrong, 1 - y, y) for wrong in (0.45, 0.2))
     return metric, y, first, second, rng.integers(m, size=(repeats, m))
-
-
-def _two_ends(
-    answer: Function, metric: Function, y: Array, first: Array, second: Array, resamples: Array
-) -> Any:
-    """The array that `np.percentile` gives is as good as a tuple."""
-    ends = answer(metric, y, first, second, resamples)
-    return tuple(ends) if isinstance(ends, np.ndarray) and ends.shape == (2,) else ends
 
 
 RARE_LETTER = ChoiceExercise(
@@ -241,7 +232,6 @@ PAIRED_INTERVAL = CodeExercise(
         _resampled(_recall, 23, 23, 3),
         _resampled(_f1, 14, 40, 2),
     ],
-    drive=_two_ends,
     returns=["lower end", "upper end"],
     hints=[
         "Each row of `resamples` is an array of row numbers. Use it to index all three arrays.",

@@ -165,23 +165,6 @@ ACCUMULATE = TargetExercise(
 )
 
 
-def _counting_torch(function: Function, *arguments: Any) -> tuple[Any, int]:
-    """The function's result, and the number of PyTorch's operations that it ran."""
-    from torch.overrides import TorchFunctionMode
-
-    operations = []
-
-    class Counting(TorchFunctionMode):  # type: ignore[misc]
-        def __torch_function__(
-            self, func: Any, types: Any, args: Any = (), kwargs: Any = None
-        ) -> Any:
-            operations.append(func)
-            return func(*args, **(kwargs or {}))
-
-    with Counting():
-        return function(*arguments), len(operations)
-
-
 def _measure_backward(backward: Function) -> Iterator[Target]:
     rng = np.random.default_rng(15)
     for stride, padding, kernel in [(1, 0, (3, 3)), (1, 1, (3, 2)), (2, 1, (3, 3)), (3, 2, (2, 4))]:
@@ -190,11 +173,7 @@ def _measure_backward(backward: Function) -> Iterator[Target]:
         Z = F.conv2d(*leaves, stride=stride, padding=padding)
         error = rng.normal(size=Z.shape)
         Z.backward(torch.tensor(error))
-        (dX, dW), operations = _counting_torch(backward, X, W, error, stride, padding)
-        if operations:
-            advice = "Use only NumPy. The task is to write what PyTorch would do for you."
-            yield Target("used_pytorch", "calls of PyTorch", operations, advice, at_most=0)
-            return
+        dX, dW = backward(X, W, error, stride, padding)
         yield Target(
             "wrong_shape",
             f"stride {stride}, padding {padding}, results of the wrong shape",
@@ -217,7 +196,6 @@ CONV_BACKWARD = TargetExercise(
     name="conv_backward",
     uses=USES,
     measure=_measure_backward,
-    allows=["torch"],
     also_right=["np.tensordot(delta, W, axes=1) -> np.einsum('mk,kcrs->mcrs', delta, W)"],
     hints=[
         "Pad X first. Output (i, j) comes from the window whose corner is (i·stride, j·stride).",
@@ -227,7 +205,7 @@ CONV_BACKWARD = TargetExercise(
     ],
     lesson="A convolution is one linear layer, used at many positions.",
     mistakes=[
-        general("used_pytorch", "np.zeros(W.shape) -> torch.zeros(W.shape).double().numpy()"),
+        general("ready_made", "np.zeros(W.shape) -> torch.zeros(W.shape).double().numpy()"),
         general("wrong_for_W", "stride -> 1", "dW += $term -> dW = $term"),
         general(
             "wrong_for_X",
