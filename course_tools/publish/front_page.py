@@ -13,7 +13,7 @@ from PIL import Image
 from course_tools.lectures import Lecture
 from course_tools.publish import edition
 from course_tools.publish.assets import TEMPLATES
-from course_tools.publish.cells import Renderer, python
+from course_tools.publish.cells import Renderer
 from course_utils.exercises import EXERCISES
 from course_utils.optimizers import Momentum, descend
 
@@ -39,7 +39,7 @@ def front_page(lectures: Sequence[Lecture], contents: Mapping[str, list[str]]) -
     page = TEMPLATES.get_template("index.md").render(
         cards=cards,
         contents=contents,
-        attempt=python(f'{ATTEMPT}\ncheck("mse_gradient", mse_gradient)'),
+        attempt=f'{ATTEMPT}\ncheck("mse_gradient", mse_gradient)',
         message=_feedback(),
     )
     return files | {"index.md": page.encode()}

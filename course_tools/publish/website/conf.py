@@ -1,5 +1,7 @@
 """Sphinx's settings. `course site` writes the sources and supplies the static files."""
 
+from course_tools.publish.colours import DARK, LIGHT
+
 project = html_title = "Descent"
 language = "en"
 extensions = ["myst_nb", "sphinx.ext.autodoc", "course_tools.publish.website.extension"]
@@ -28,18 +30,14 @@ html_css_files = ["fonts/source-sans-pro.css", "typeset.css", "site.css"]
 html_js_files = [("typeset.js", {"priority": 300}), "site.js"]
 html_copy_source = html_show_copyright = html_use_index = html_domain_indices = False
 pygments_style = "course_tools.publish.colours.Descent"
+pygments_dark_style = "course_tools.publish.colours.DescentDark"
 html_theme_options = {
     "top_of_page_buttons": [],
+    "dark_css_variables": DARK,
     "light_css_variables": {
+        **LIGHT,
         "font-stack": '"Source Sans Pro", Helvetica, Arial, sans-serif',
         "font-stack--monospace": 'Menlo, Consolas, "DejaVu Sans Mono", monospace',
-        "color-foreground-primary": "#1f2933",
-        "color-foreground-muted": "#5f6b7a",
-        "color-brand-primary": "#00629b",
-        "color-brand-content": "#00629b",
-        "color-brand-visited": "#00629b",
-        "color-api-name": "#00629b",
-        "color-api-pre-name": "#00629b",
         "sidebar-item-font-size": "0.95rem",
         "toc-font-size": "0.85rem",
         "code-font-size": "0.84rem",
