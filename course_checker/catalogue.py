@@ -8,7 +8,7 @@ from pathlib import Path
 
 from course_checker.cells import CHECK
 from course_checker.kinds import Exercise
-from course_checker.lectures import PACKAGE, parts, read, texts, whole
+from course_checker.lectures import PACKAGE, parts, read, taught_parts, texts, whole
 
 
 def set_by(text: Path) -> list[str]:
@@ -30,7 +30,9 @@ class Catalogue(Mapping[str, Exercise]):
 
     @cached_property
     def by_lecture(self) -> dict[int, list[str]]:
-        return {int(text.name[:2]): set_by(text) for text in texts()}
+        """Without those in a part that is left out."""
+        checked = {int(text.name[:2]): CHECK.findall(taught_parts(text)) for text in texts()}
+        return {number: list(dict.fromkeys(names)) for number, names in checked.items()}
 
     @cached_property
     def problems(self) -> set[str]:

@@ -13,14 +13,18 @@ from typing import Any
 
 from nbformat import NotebookNode
 
+from course_checker.course import HANDED_OUT
 from course_checker.extras import missing_for
+from course_checker.lectures import whole
 from course_tools.dependencies import code_digest
 from course_tools.enclosures import KEY, all_files, enclosures, record_of, update_copies
 from course_tools.errors import CourseError
 from course_tools.execute import execute
 from course_tools.files import notebook_bytes, read_notebook, write_whole
-from course_tools.lectures import Lecture, find_lectures, lectures_folder
+from course_tools.lectures import ROOT, Lecture, find_lectures, is_own_course, lectures_folder
 from course_tools.source import read_source
+
+STYLES = ("notebooks/rise.css", "notebooks/solutions/rise.css")
 
 
 def build_all(lectures: Sequence[Lecture], rerun: bool, report: Callable[[str], None]) -> None:
@@ -28,6 +32,10 @@ def build_all(lectures: Sequence[Lecture], rerun: bool, report: Callable[[str], 
     failures = []
     for lecture in lectures:
         try:
+            if lecture.is_own:
+                from course_tools.diagrams import draw_all  # Matplotlib is slow to import
+
+                draw_all([lecture], report)
             for solutions in (True, False):
                 path = lecture.notebook(solutions).relative_to(lecture.root).as_posix()
                 report(f"{path}: {build(lecture, solutions, rerun)}")
@@ -42,6 +50,9 @@ def build_all(lectures: Sequence[Lecture], rerun: bool, report: Callable[[str], 
 def build(lecture: Lecture, solutions: bool, rerun: bool = False) -> str:
     """Bring one notebook up to date, and say what that took."""
     path = lecture.notebook(solutions)
+    course = lecture.root if is_own_course(lecture.root) else None
+    if course:
+        _furnish(lecture)
     notebook = read_source(lecture, solutions)
     files = _files(lecture, solutions)
     if files:
@@ -49,14 +60,16 @@ def build(lecture: Lecture, solutions: bool, rerun: bool = False) -> str:
     modules = {"modules": code_digest(lecture, notebook.cells)}
     old = _read_unedited(path)
     if old is not None and not rerun and _outputs_still_hold(old, notebook, modules):
-        for cell, before in zip(_code(notebook), _code(old), strict=True):
-            cell.update(outputs=before.outputs, execution_count=before.execution_count)
+        _take_outputs(notebook, old)
         outcome = "text updated, outputs kept"
+    elif course and not rerun and (installed := _installed_run(lecture, solutions, notebook)):
+        _take_outputs(notebook, installed)
+        outcome = "made with the installed outputs"
     elif missing := missing_for(lecture.source):
         return f"left alone, since running it needs {' and '.join(missing)}"
     else:
         try:
-            execute(notebook, files, solutions)
+            execute(notebook, files, solutions, course)
         except CourseError as error:
             version = "solution" if solutions else "student"
             raise CourseError(f"{lecture.source.name}, {version} version: {error}") from error
@@ -71,11 +84,50 @@ def build(lecture: Lecture, solutions: bool, rerun: bool = False) -> str:
     return f"{outcome}, {len(content) / 1e6:.2f} MB"
 
 
+def generated(lecture: Lecture, solutions: bool) -> NotebookNode:
+    """The notebook to publish or to hand out. In an instructor's course it follows the settings."""
+    path = lecture.notebook(solutions)
+    if is_own_course(lecture.root):
+        wanted = digests(read_source(lecture, solutions))["cells"]
+        if not path.exists() or digests(read_generated(path))["cells"] != wanted:
+            outcome = build(lecture, solutions)
+            if not path.exists() or digests(read_generated(path))["cells"] != wanted:
+                raise CourseError(f"{path} is {outcome}.")
+    return read_generated(path)
+
+
+def _furnish(lecture: Lecture) -> None:
+    """Give an instructor's folder the slides' style and our diagrams for this lecture."""
+    if lecture.root.name == HANDED_OUT:
+        raise CourseError(f"{lecture.root.parent} is a copy of a course. Run this outside it.")
+    text = whole(lecture.source)
+    figures = [f"figures/{path.name}" for path in ROOT.glob("figures/*.svg") if path.name in text]
+    (lecture.root / "figures").mkdir(exist_ok=True)
+    for name in (*STYLES, *figures):
+        path, content = lecture.root / name, (ROOT / name).read_bytes()
+        redrawn = name in figures and lecture.is_own
+        if not path.exists() or (not redrawn and path.read_bytes() != content):
+            write_whole(path, content)
+
+
+def _installed_run(lecture: Lecture, solutions: bool, new: NotebookNode) -> NotebookNode | None:
+    """Our own notebook, if the instructor's runs just the same code."""
+    if lecture.is_own:
+        return None
+    installed = read_generated(Lecture(lecture.name).notebook(solutions))
+    return installed if _what_is_run(installed) == _what_is_run(new) else None
+
+
+def _take_outputs(notebook: NotebookNode, run: NotebookNode) -> None:
+    for cell, before in zip(_code(notebook), _code(run), strict=True):
+        cell.update(outputs=before.outputs, execution_count=before.execution_count)
+
+
 def remove_leftovers(root: Path, report: Callable[[str], None]) -> None:
     """Remove what was generated for lectures that are gone. An edited notebook stays."""
     wanted = {lecture.name for lecture in find_lectures(root=root)}
     for text in lectures_folder(root).glob("*/[0-9][0-9]_*.md"):
-        if text.stem not in wanted:
+        if text.stem[3:] != text.parent.name:
             report(f"{text} is not a lecture, since its folder is not called {text.stem[3:]}.")
     for folder in ("notebooks", "notebooks/solutions"):
         for path in sorted((root / folder).glob("[0-9][0-9]_*.ipynb")):
@@ -137,7 +189,7 @@ def _read_unedited(path: Path) -> NotebookNode | None:
     if notebook.metadata.get("descent", {}).get("cells") != digests(notebook)["cells"]:
         raise CourseError(
             f"{path} has been edited, so it is kept. "
-            "Carry the changes to its source, then move or delete it."
+            "Carry the changes to its source with `course keep`, or move or delete it."
         )
     return notebook
 

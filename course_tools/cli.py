@@ -1,13 +1,16 @@
 """The `course` command."""
 
 import io
+import os
 import sys
 from typing import Annotated
 
 import typer
 
-from course_tools.commands import homework, marking, publishing, studying, writing
+from course_checker.course import VARIABLE, has_settings
+from course_tools.commands import adopting, homework, marking, publishing, studying, writing
 from course_tools.errors import CourseError
+from course_tools.settings import course_root
 
 app = typer.Typer(
     help="Set up, build and publish the Descent course.",
@@ -18,7 +21,7 @@ app = typer.Typer(
     context_settings={"max_content_width": 100},
 )
 
-for group in (studying, writing, publishing, homework, marking):
+for group in (studying, adopting, writing, publishing, homework, marking):
     app.add_typer(group.app)
 
 
@@ -44,6 +47,8 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # Windows writes files in a code page with no θ
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     try:
+        if has_settings(root := course_root()):
+            os.environ[VARIABLE] = str(root)  # for the kernels that a command starts
         app()
     except (CourseError, OSError) as error:
         sys.exit(f"course: {error}")

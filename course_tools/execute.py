@@ -16,6 +16,7 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbformat import NotebookNode
 from traitlets.config import Config
 
+from course_checker.course import VARIABLE
 from course_tools.enclosures import write_files
 from course_tools.errors import CourseError
 from course_tools.lectures import ROOT
@@ -51,7 +52,10 @@ def kernel_sockets(folder: Path) -> dict[str, str]:
 
 
 def execute(
-    notebook: NotebookNode, files: Mapping[str, bytes] | None = None, solutions: bool = False
+    notebook: NotebookNode,
+    files: Mapping[str, bytes] | None = None,
+    solutions: bool = False,
+    course: Path | None = None,
 ) -> None:
     """Run it beside `files`. An error, a warning or a wrong solution raises CourseError."""
     metadata = notebook.metadata.copy()
@@ -70,8 +74,11 @@ def execute(
             extra_arguments=["--HistoryManager.enabled=False", "--log-level=ERROR"],
             on_cell_execute=lambda cell, cell_index: started.append(cell),
         )
+        places = {"IPYTHONDIR": str(Path(folder, ".ipython"))}
+        if course:
+            places[VARIABLE] = str(course.resolve())
         try:
-            _run(client, os.environ | REPEATABLE | {"IPYTHONDIR": str(Path(folder, ".ipython"))})
+            _run(client, os.environ | REPEATABLE | places)
         except CellExecutionError as error:
             trace = _COLOUR.sub("", "\n".join(started[-1].outputs[-1].get("traceback", [])))
             cause = f"raised {error.ename}: {error.evalue}\n{trace}"

@@ -4,12 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from course_checker.lectures import INSTALLED, PACKAGE, texts
+from course_checker.course import SETTINGS, has_settings
+from course_checker.lectures import INSTALLED, PACKAGE, available, texts, texts_in
 from course_tools.errors import CourseError
+from course_tools.settings import ROOT, course_root, course_settings
 
-_PACKED = INSTALLED.with_name("course_material")
-# The folder with notebooks/ and figures/: the checkout, or the copy that a wheel carries.
-ROOT = _PACKED if _PACKED.is_dir() else INSTALLED.parent
+__all__ = ["ROOT", "Lecture", "find_lectures", "is_own_course", "lectures_folder"]
+
+
+def is_own_course(root: Path) -> bool:
+    """Whether it is an instructor's folder, which draws on the installed course."""
+    return root != ROOT and has_settings(root)
 
 
 def lectures_folder(root: Path) -> Path:
@@ -19,7 +24,10 @@ def lectures_folder(root: Path) -> Path:
 
 @dataclass(frozen=True)
 class Lecture:
-    """One lecture's files. `name` is like "04_logistic_regression"."""
+    """One lecture's files. `name` is like "04_logistic_regression".
+
+    `root` is the course's folder. It has the notebooks and figures of every lecture that is taught.
+    """
 
     name: str
     root: Path = ROOT
@@ -27,7 +35,15 @@ class Lecture:
     @property
     def folder(self) -> Path:
         """All that is written by hand for the lecture. It has the name without the number."""
-        return lectures_folder(self.root) / self.name[3:]
+        own, ours = lectures_folder(self.root) / self.name[3:], INSTALLED / self.name[3:]
+        text = f"{self.name}.md"
+        borrowed = is_own_course(self.root) and not (own / text).exists() and (ours / text).exists()
+        return ours if borrowed else own
+
+    @property
+    def is_own(self) -> bool:
+        """Whether an instructor has written it, or copied it to change it."""
+        return is_own_course(self.root) and self.folder.parent != INSTALLED
 
     @property
     def source(self) -> Path:
@@ -46,9 +62,12 @@ class Lecture:
         return self.root / folder / f"{self.name}.ipynb"
 
 
-def find_lectures(wanted: Sequence[str] = (), root: Path = ROOT) -> list[Lecture]:
-    """The lectures given by number ("4", "04"), name or file name; all of them by default."""
-    lectures = [Lecture(text.stem, root) for text in texts(lectures_folder(root))]
+def find_lectures(wanted: Sequence[str] = (), root: Path | None = None) -> list[Lecture]:
+    """The lectures given by number ("4", "04"), name or file name; by default, all those taught."""
+    root = root or course_root()
+    course_settings(root)  # which refuses bad ones
+    taught = texts(root) if has_settings(root) else texts_in(lectures_folder(root))
+    lectures = [Lecture(text.stem, root) for text in taught]
     known = {
         key: lecture
         for lecture in lectures
@@ -58,5 +77,7 @@ def find_lectures(wanted: Sequence[str] = (), root: Path = ROOT) -> list[Lecture
     for word, key in zip(wanted, keys, strict=True):
         if key not in known:
             numbers = ", ".join(lecture.name[:2] for lecture in lectures)
+            if has_settings(root) and any(key in (t.stem, t.stem[:2]) for t in available(root)):
+                raise CourseError(f"Lecture {word} is not among the `lectures` in {SETTINGS}.")
             raise CourseError(f"There is no lecture {word!r}. The lectures are {numbers}.")
     return [known[key] for key in keys] or lectures

@@ -4,7 +4,7 @@ from copy import deepcopy
 
 from nbformat import NotebookNode
 
-from course_tools.build import read_generated
+from course_tools.build import generated
 from course_tools.errors import CourseError
 from course_tools.lectures import Lecture
 from course_tools.source import read_source
@@ -16,7 +16,7 @@ def presenters_notebook(lecture: Lecture) -> NotebookNode:
     Its links are those of the solution notebook.
     """
     notebook = read_source(lecture, solutions=True, notes=True)
-    built = {cell.id: cell for cell in read_generated(lecture.notebook(solutions=True)).cells}
+    built = {cell.id: cell for cell in generated(lecture, solutions=True).cells}
     blanks = {cell.id: cell for cell in read_source(lecture, solutions=False).cells}
     cells = []
     for cell in notebook.cells:

@@ -14,6 +14,7 @@ from course_checker.lectures import parts
 from course_tools.errors import CourseError
 from course_tools.lectures import Lecture, find_lectures
 from course_tools.markers import MARKER, split_solutions
+from course_tools.parts import leave_out
 
 SLIDE_TYPES = ("slide", "subslide", "fragment", "skip", "notes")
 CODE_TAGS = ("setup", "hide-input", "claim", "exercise", "self-marked")
@@ -51,7 +52,8 @@ MODEL = (
 _NO_TEXT = "<!-- no text -->"
 _BEFORE_CODE = re.compile(r"^(\+\+\+ \{.*\n)\n(?=\n*```\{code-cell\})", re.MULTILINE)
 _HEADING = re.compile(r"^#+ ", re.MULTILINE)
-_LECTURE_LINK = re.compile(r"\[(?P<text>[^\[\]]+)\]\((?P<number>\d\d)_\w+\.ipynb[^)]*\)")
+_LECTURE_LINK = re.compile(r"\[(?P<text>[^\[\]]+)\]\((?P<name>\d\d_\w+)\.ipynb[^)]*\)")
+_LATE_PROGRESS = re.compile(r"\n## Your progress")
 
 
 def read_source(lecture: Lecture, solutions: bool, notes: bool = False) -> NotebookNode:
@@ -61,7 +63,7 @@ def read_source(lecture: Lecture, solutions: bool, notes: bool = False) -> Noteb
     if not notes:
         withheld.add("notes")
     seen: Counter[str] = Counter()
-    numbers = {other.name[:2] for other in find_lectures(root=lecture.root)}
+    taught = {other.name for other in find_lectures(root=lecture.root)}
     skipping = False
     for written, place in written_cells(lecture):
         try:
@@ -71,7 +73,7 @@ def read_source(lecture: Lecture, solutions: bool, notes: bool = False) -> Noteb
         seen[written.source] += 1
         tags = set(written.metadata.get("tags", []))
         if cell.cell_type == "markdown":
-            cell.source = unlink_lectures(cell.source, keep=numbers)
+            cell.source = unlink_lectures(cell.source, keep=taught)
         if "skip" in tags and _names_a_slide(written):
             skipping = True  # it takes the rest of its slide with it
         elif tags & {"slide", "subslide"}:
@@ -86,19 +88,24 @@ def read_source(lecture: Lecture, solutions: bool, notes: bool = False) -> Noteb
 
 
 def written_cells(lecture: Lecture) -> list[tuple[NotebookNode, str]]:
+    """The cells that are taught, each with where it is written."""
+    return leave_out(lecture, all_cells(lecture))
+
+
+def all_cells(lecture: Lecture) -> list[tuple[NotebookNode, str]]:
     """The cells of the text and then of the problem set, each with where it is written."""
     text, *problems = parts(lecture.source)
-    cells = _read(text)
+    cells = read_file(text)
     for file in problems:
-        cells += _read(PROBLEMS_OPENING)  # its heading is skipped, and so is all that follows
-        for cell, place in _read(file):
+        cells += read_file(PROBLEMS_OPENING)  # its heading is skipped, and so is all that follows
+        for cell, place in read_file(file):
             if "model" in cell.metadata.get("tags", []):
                 cells.append((v4.new_markdown_cell(ESSAY, metadata={"tags": ["essay"]}), place))
             cells.append((cell, place))
     return cells
 
 
-def _read(file: Path) -> list[tuple[NotebookNode, str]]:
+def read_file(file: Path) -> list[tuple[NotebookNode, str]]:
     try:
         cells = list(_parse(file.read_text(encoding="utf-8-sig")))
     except (MystMetadataParsingError, UnicodeDecodeError) as error:
@@ -110,8 +117,12 @@ def _read(file: Path) -> list[tuple[NotebookNode, str]]:
 
 
 def unlink_lectures(text: str, keep: Collection[str] = ()) -> str:
-    """Turn links to lectures into plain words, except for the lecture numbers in `keep`."""
-    return _LECTURE_LINK.sub(lambda link: link[0 if link["number"] in keep else "text"], text)
+    """Turn links to lectures into plain words, except for the names or numbers in `keep`."""
+
+    def unlinked(link: re.Match[str]) -> str:
+        return link[0 if link["name"] in keep or link["name"][:2] in keep else "text"]
+
+    return _LECTURE_LINK.sub(unlinked, text)
 
 
 def _parse(text: str) -> Iterator[tuple[NotebookNode, int]]:
@@ -155,6 +166,8 @@ def _convert(written: NotebookNode, solutions: bool) -> NotebookNode:
         text = written.source
         if MARKER.search(text):
             raise CourseError("solution markers work only in code; tag the cell `solution`")
+        if _LATE_PROGRESS.search(text):  # the site and the handouts leave that part out by cells
+            raise CourseError("`## Your progress` must start a cell; put a line `+++` above it")
         if solutions:
             text = text.replace("../figures/", "../../figures/")
         if "model" in tags:

@@ -11,11 +11,17 @@ app = typer.Typer()
 
 
 @app.command()
-def init(folder: Annotated[Path, typer.Argument(help="Where your copy goes.")]) -> None:
+def init(
+    folder: Annotated[Path, typer.Argument(help="Where your copy goes.")],
+    source: Annotated[
+        Path | None,
+        typer.Option("--from", help="Your instructor's course: a zip file or a folder."),
+    ] = None,
+) -> None:
     """Make or update your own copy of the course. Your work is carried over."""
     from course_tools.student_copy import init
 
-    init(folder.expanduser(), typer.echo)
+    init(folder.expanduser(), typer.echo, source.expanduser() if source else None)
 
 
 @app.command()

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from course_tools.commands import Lectures
-from course_tools.lectures import ROOT, find_lectures
+from course_tools.lectures import find_lectures, is_own_course
+from course_tools.settings import course_root
 
 app = typer.Typer()
 
@@ -19,7 +20,7 @@ def new(
     from course_tools.build import build_all
     from course_tools.new import new_lecture
 
-    lecture = new_lecture(name)
+    lecture = new_lecture(name, course_root())
     typer.echo(f"Made {lecture.folder}. Its text is {lecture.source.name}.")
     build_all([lecture], False, typer.echo)
 
@@ -33,7 +34,7 @@ def notebooks(
     from course_tools.build import build_all, remove_leftovers
 
     if not lectures:
-        remove_leftovers(ROOT, typer.echo)
+        remove_leftovers(course_root(), typer.echo)
     build_all(find_lectures(lectures or ()), rerun, typer.echo)
 
 
@@ -45,6 +46,10 @@ def preview(
     still: Annotated[bool, typer.Option("--still", help="Saved outputs; run nothing.")] = False,
 ) -> None:
     """Photograph a lecture's slides in RISE, and list those that do not fit."""
+    from course_tools.build import build
     from course_tools.preview import preview
 
-    preview(find_lectures([lecture])[0], solutions, out, still, typer.echo)
+    (found,) = find_lectures([lecture])
+    if is_own_course(found.root):
+        build(found, solutions)
+    preview(found, solutions, out, still, typer.echo)

@@ -11,7 +11,7 @@ from nbformat import NotebookNode
 from PIL import Image
 
 from course_checker.result import Status
-from course_tools.build import read_generated
+from course_tools.build import generated
 from course_tools.errors import CourseError
 from course_tools.lectures import Lecture
 from course_tools.presenter import presenters_notebook
@@ -55,9 +55,7 @@ def read_cells(
     lecture: Lecture, solutions: bool = False, notes: bool = False
 ) -> list[NotebookNode]:
     """The saved cells, and never a claim. With `notes`, those of the presenter's edition."""
-    notebook = (
-        presenters_notebook(lecture) if notes else read_generated(lecture.notebook(solutions))
-    )
+    notebook = presenters_notebook(lecture) if notes else generated(lecture, solutions)
     cells = [cell for cell in notebook.cells if "claim" not in roles(cell)]
     for cell in cells:
         if "exercise" in roles(cell):  # "Not attempted" says nothing on a page that cannot run

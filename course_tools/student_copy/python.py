@@ -2,20 +2,15 @@
 
 import ast
 import pkgutil
-import symtable
 import warnings
 from collections.abc import Collection, Iterable, Iterator
-from functools import cache
 from typing import NamedTuple
 
 from course_checker.extras import missing_for
 from course_checker.lectures import PACKAGE, texts
+from course_tools.names import Names as Names
+from course_tools.names import names as names
 from course_tools.syntax import parse
-
-
-class Names(NamedTuple):
-    binds: set[str]  # the notebook's variables that it sets
-    reads: set[str]  # those that it needs from other cells
 
 
 class Import(NamedTuple):
@@ -31,37 +26,8 @@ def _body(code: str) -> list[ast.stmt]:
     return tree.body if tree else []
 
 
-@cache
-def names(code: str) -> Names:
-    binds: set[str] = set()
-    reads: set[str] = set()
-    in_functions: set[str] = set()
-    for statement in _body(code):
-        try:
-            table = symtable.symtable(ast.unparse(statement), "cell", "exec")
-        except SyntaxError:
-            continue
-        symbols = table.get_symbols()
-        bound = {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()}
-        read = {s.get_name() for s in symbols if s.is_referenced()}
-        if isinstance(statement, ast.AugAssign):
-            read |= bound
-        elif not isinstance(statement, ast.Assign):  # a loop reads its own variable
-            read -= bound
-        reads |= read - binds
-        binds |= bound
-        in_functions.update(_globals_within(table))
-    return Names(binds, reads | (in_functions - binds))
-
-
 def bound_by(cells: Iterable[str]) -> set[str]:
     return {name for code in cells for name in names(code).binds}
-
-
-def _globals_within(table: symtable.SymbolTable) -> Iterator[str]:
-    for child in table.get_children():
-        yield from (symbol.get_name() for symbol in child.get_symbols() if symbol.is_global())
-        yield from _globals_within(child)
 
 
 def statements(code: str, containing: Collection[str] | None = None) -> set[str]:

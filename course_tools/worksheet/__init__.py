@@ -13,6 +13,7 @@ from course_checker.practice import card
 from course_checker.practice.maths import ROUNDING, html, latex
 from course_tools.errors import CourseError
 from course_tools.files import write_whole
+from course_tools.settings import course_settings
 from course_tools.worksheet.plan import Plan
 
 GUESSABLE = 2**60  # below this, a student's computer might try every seed
@@ -40,10 +41,11 @@ def pages(plan: Plan, variant: int) -> dict[str, str]:
 
     Their shared label is a digest of what the paper asks, so it tells nothing about the seed.
     """
-    problems = plan.problems(variant)
+    problems, settings = plan.problems(variant), course_settings()
     asked = ascii([plan.minutes, *(problem.asked for problem in problems)])
     label = f"{variant}-{hashlib.sha256(asked.encode()).hexdigest()[:6]}"
     words = {
+        "course": ", ".join(filter(None, (settings.title, settings.name))),
         "title": f"{plan.title} {label}",
         "minutes": plan.minutes,
         "problems": [(g.title, p) for g, p in zip(plan.generators, problems, strict=True)],

@@ -7,6 +7,7 @@ from itertools import islice
 
 import numpy as np
 
+from course_checker.catalogue import Catalogue
 from course_checker.practice.drawing import Generator, generators_of
 from course_checker.practice.problem import Problem
 from course_tools.errors import CourseError
@@ -49,7 +50,7 @@ def make_plan(
         minutes, length = (MOCK_MINUTES, None) if mock else (None, LENGTH)
     seed = secrets.randbits(SEED_BITS) if seed is None else seed
     numbers = sorted({int(lecture.name[:2]) for lecture in find_lectures(lectures)})
-    kinds = {number: list(generators_of(number).values()) for number in numbers}
+    kinds = {number: _taught(number) for number in numbers}
     empty = [number for number in numbers if not kinds[number]]
     if empty and (lectures or empty == numbers):
         raise CourseError(f"Lecture {empty[0]} has no generators, so it cannot be on a paper.")
@@ -68,6 +69,13 @@ def make_plan(
         seed=seed,
         command=" ".join(map(str, ["course worksheet", *words])),
     )
+
+
+def _taught(lecture: int) -> list[Generator]:
+    """Its generators, but for those whose exercises are all in parts that are left out."""
+    taught = set(Catalogue().by_lecture[lecture])
+    found = generators_of(lecture).values()
+    return [g for g in found if not g.exercises or not taught.isdisjoint(g.exercises)]
 
 
 def _in_turn(lectures: list[list[Generator]], rng: np.random.Generator) -> Iterator[Generator]:
