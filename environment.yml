@@ -10,7 +10,7 @@ dependencies:
   - matplotlib-base>=3.10
   - pandas>=2.2.3
   - jupyterlab>=4.6
-  - ipywidgets>=8.1.9
+  - ipywidgets>=8.1.8
   - pip
   - pip:
       # The course, its slide extension, and the rest of what pyproject.toml lists. That includes

@@ -72,9 +72,10 @@ def _refuse_above(limit: int, count: int, things: str) -> None:
 def _decode(data: bytes, encoding: str | None, report: Report) -> str:
     import chardet
 
-    encoding = encoding or chardet.detect(
-        data, max_bytes=MAX_BYTES, include_encodings=ENCODINGS
-    ).get("encoding")
+    options: dict[str, Any] = {"max_bytes": MAX_BYTES, "include_encodings": ENCODINGS}
+    if chardet.__version__.startswith("5."):  # Colab's, which takes no options
+        options = {}
+    encoding = encoding or chardet.detect(data, **options).get("encoding")
     if encoding is None:
         raise ValueError("The file is neither text nor a workbook. Save it as CSV or .xlsx.")
     text = data.decode(encoding)

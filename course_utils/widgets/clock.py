@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 import ipywidgets
 from IPython.core.getipython import get_ipython
+from traitlets import Bool
 
 SILENCE = 2.0  # seconds without a tick; a browser slows a hidden page's timers to one a second
 
@@ -19,19 +20,33 @@ class Clock(ipywidgets.Play):  # type: ignore[misc]
     """
 
     running: ClassVar["Clock | None"] = None
+    playing = Bool().tag(sync=True)
 
     def __init__(self, on_tick: Callable[[], None], interval: int) -> None:
         super().__init__(max=10**9, interval=interval, layout={"display": "none"})
         self.on_tick = on_tick
         self.watchdog = Timer(SILENCE, self.stop)
-        self.button = ipywidgets.Button(description="Play", icon="play", button_style="primary")
-        self.button.layout = {"width": "6em", "flex": "none"}
-        self.button.on_click(self._toggle)
+        self.button = self._stock_button() if self.has_trait("_playing") else self._own_button()
         self.observe(self._started_or_stopped, "playing")
         self.observe(self._tick, "value")
 
     def stop(self) -> None:
         self.playing = False
+
+    def _own_button(self) -> Any:
+        button = ipywidgets.Button(description="Play", icon="play", button_style="primary")
+        button.layout = {"width": "6em", "flex": "none"}
+        button.on_click(self._toggle)
+        self.observe(self._relabel, "playing")
+        return button
+
+    def _stock_button(self) -> Any:
+        """In ipywidgets 7, which Colab has, only a click on its own buttons starts the ticks."""
+        button = ipywidgets.Play(max=self.max, interval=self.interval, show_repeat=False)
+        button.layout = {"flex": "none"}
+        ipywidgets.link((button, "_playing"), (self, "playing"))
+        ipywidgets.dlink((button, "value"), (self, "value"))
+        return button
 
     def _toggle(self, button: object) -> None:
         self.playing = not self.playing
@@ -44,6 +59,8 @@ class Clock(ipywidgets.Play):  # type: ignore[misc]
             self._await_tick()
         elif Clock.running is self:
             Clock.running = None
+
+    def _relabel(self, change: object) -> None:
         with self.button.hold_sync():
             self.button.description = "Pause" if self.playing else "Play"
             self.button.icon = "pause" if self.playing else "play"

@@ -6,6 +6,7 @@ from time import monotonic
 from typing import Any
 
 import ipywidgets
+from traitlets import Int, observe
 
 from course_utils.widgets.clock import Clock
 
@@ -33,10 +34,16 @@ def log_slider(label: str, low: float, high: float, value: float) -> Any:
     return ipywidgets.FloatLogSlider(value=value, readout_format=".3g", **powers, **look)
 
 
-def choice(label: str, options: Iterable[Any] | Mapping[str, Any], value: Any = None) -> Any:
-    """A drop-down list. A mapping shows its keys and gives their values."""
-    start = {} if value is None else {"value": value}
-    return ipywidgets.Dropdown(options=options, **start, **_look(label, "max-content"))
+def choice(label: str, options: Iterable[Any] | Mapping[str, Any], value: Any = ...) -> Any:
+    """A drop-down list, which opens at `value` or else at its first option.
+
+    A mapping shows its keys and gives their values.
+    """
+    listed = tuple(options.items() if isinstance(options, Mapping) else options)
+    menu = Choice(options=listed, **_look(label, "max-content"))
+    if value is not ...:
+        menu.value = value
+    return menu
 
 
 def switch(label: str, value: bool = False) -> Any:
@@ -54,8 +61,22 @@ def player(
     return Player(slider(label, 0, last, value), still, interval)
 
 
+class Choice(ipywidgets.Dropdown):  # type: ignore[misc]
+    """A list in which None can be an option's value. To ipywidgets it means "nothing chosen"."""
+
+    @observe("value")
+    def _propagate_value(self, change: Any) -> None:
+        if change.new is not None:
+            super()._propagate_value(change)
+        elif self.index is not None and self._options_values[self.index] is not None:
+            nones = (i for i, value in enumerate(self._options_values) if value is None)
+            self.index = next(nones, 0)
+
+
 class Player(ipywidgets.HBox, ipywidgets.ValueWidget):  # type: ignore[misc]
     """The frame is worked out in the kernel alone, so two pages that show it cannot disagree."""
+
+    value = Int()
 
     def __init__(self, position: Any, still: int | None, interval: int) -> None:
         self.min = position.min

@@ -56,6 +56,7 @@ class Live:
             return self.projector.still()
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        bundle = self.widget._repr_mimebundle_(**options)
+        view = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}
+        bundle: dict[str, Any] = {"application/vnd.jupyter.widget-view+json": view}
         bundle |= {"image/png": b64encode(self._still()).decode(), "text/plain": self.alt}
         return bundle, {"image/png": {"alt": self.alt, "live": True}}

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from course_tools.live_figures import live_figures, make_live
+from course_utils.widgets.controls import choice
 
 
 def settings(control):
@@ -59,3 +60,15 @@ def test_no_two_shapes_are_drawn_alike(name):
         live.controls["shape"].value = shape
         pictures.add(bytes(live.image.value))
     assert len(pictures) == len(shapes)
+
+
+def test_none_is_a_choice_like_any_other():
+    options = {"five": 5, "all": None, "ten": 10}
+    assert choice("batch", options).label == "five"
+    menu = choice("batch", options, None)
+    assert (menu.label, menu.value) == ("all", None)
+    for index, (label, value) in [*enumerate(options.items())] * 2:
+        menu.index = index  # as the browser does
+        assert (menu.index, menu.label, menu.value) == (index, label, value)
+    menu.value = None
+    assert menu.index == 1
