@@ -64,6 +64,8 @@ def player(
 class Choice(ipywidgets.Dropdown):  # type: ignore[misc]
     """A list in which None can be an option's value. To ipywidgets it means "nothing chosen"."""
 
+    index: int | None
+
     @observe("value")
     def _propagate_value(self, change: Any) -> None:
         if change.new is not None:
