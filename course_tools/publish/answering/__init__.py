@@ -16,6 +16,7 @@ from course_tools.publish import edition
 from course_tools.publish.answering.bundle import bundle
 from course_tools.publish.answering.questions import places, questions
 from course_tools.publish.answering.runtime import HERE, INSIDE, run_python, runtime
+from course_tools.settings import course_settings
 
 FOLDER = "answering"  # at the top of the site
 OPENING = (
@@ -47,6 +48,8 @@ def _html(lecture: Lecture, saved_at: int) -> list[tuple[str, str]]:
 
 
 def write(lectures: Sequence[Lecture], folder: Path, report: Callable[[str], None]) -> None:
+    if not any(places(edition.read_cells(lecture)) for lecture in lectures):
+        return
     folder, cached = folder / FOLDER, runtime(report)
     shutil.copytree(HERE / "static", folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
     shutil.copytree(cached, folder / cached.name, dirs_exist_ok=True)
@@ -64,7 +67,8 @@ def write(lectures: Sequence[Lecture], folder: Path, report: Callable[[str], Non
         "sizes": {path.name: path.stat().st_size for path in _downloads(folder)},
     }
     for lecture in lectures:
-        asked = list(questions(edition.read_cells(lecture), with_solutions=True))
+        released = course_settings(lecture.root).releases_solutions(lecture)
+        asked = list(questions(edition.read_cells(lecture), released))
         for question in asked:
             if why := failed.get(question["name"]):
                 question |= {"form": "notebook", "needs": why["package"]}

@@ -7,9 +7,10 @@ import { pathToFileURL } from "node:url";
 const [runtime, script, ...archives] = process.argv.slice(2);
 const { loadPyodide } = await import(pathToFileURL(`${runtime}/pyodide.mjs`));
 const pyodide = await loadPyodide();
+const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
 for (const archive of archives) {
   const bytes = new Uint8Array(readFileSync(archive));
-  pyodide.unpackArchive(bytes, "zip", { extractDir: pyodide.sitePackages });
+  pyodide.unpackArchive(bytes, "zip", { extractDir });
 }
 pyodide.mountNodeFS("/folder", process.cwd());
 pyodide.FS.chdir("/folder");

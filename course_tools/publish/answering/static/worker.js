@@ -29,7 +29,8 @@ async function load({ runtime, course, sizes }, needsSympy) {
   const archives = names.map(name => download(name === "course.zip" ? course : `${runtime}/${name}`));
   const [started, ...fetched] = await Promise.all([pyodide ?? start(), ...archives]);
   pyodide = started;
-  for (const bytes of fetched) pyodide.unpackArchive(bytes, "zip", { extractDir: pyodide.sitePackages });
+  const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
+  for (const bytes of fetched) pyodide.unpackArchive(bytes, "zip", { extractDir });
   pyodide.setStdin({ error: true });
   pyodide.runPython("import importlib; importlib.invalidate_caches()");
   respond = pyodide.pyimport("course_tools.publish.answering.inside.kernel").respond;
