@@ -1,6 +1,8 @@
 """A student on the built site, under a sub-path, with outside requests blocked."""
 
 import json
+import subprocess
+import sys
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
@@ -11,26 +13,30 @@ from playwright.sync_api import expect
 from benchmarks.answering import LECTURE, exercise, served, write_in
 from course_checker.cells import cell_of
 from course_tools.browser import offline_page
-from course_tools.lectures import find_lectures
-from course_tools.publish import answering, downloads
-from course_tools.publish import site as publishing
+from course_tools.publish import answering
 from course_utils.exercises import EXERCISES
 from tests.publish.test_site import serious_findings
 
 pytestmark = pytest.mark.slow
-expect.set_options(timeout=180_000)
+expect.set_options(timeout=60_000)
 
+# Lecture 8 has an exercise of every kind. Frames and decks are slow, and are tested elsewhere.
+BUILD = """
+import pathlib, sys
+from course_tools.lectures import find_lectures
+from course_tools.publish import answering, downloads, site
+
+site.additions, site.write_decks = lambda *_: [downloads, answering], lambda *_: None
+site.site(find_lectures(["8", "15"]), pathlib.Path(sys.argv[1]), print, interactive=True)
+"""
 LOUD = '# <img src=x onerror="document.title = 1"> $& é\n'
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    """Lecture 8 has an exercise of every kind. Frames and decks are slow, and tested elsewhere."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(publishing, "additions", lambda *_: [downloads, answering])
-        patch.setattr(publishing, "write_decks", lambda *_: None)
-        lectures = find_lectures(["8", "15"])
-        return publishing.site(lectures, tmp_path_factory.mktemp("built"), print, interactive=True)
+    folder = tmp_path_factory.mktemp("built")
+    subprocess.run([sys.executable, "-c", BUILD, folder], check=True)
+    return folder / "site"
 
 
 @contextmanager
@@ -38,7 +44,7 @@ def student(site, width=1280, firefox=False):
     """A page with the lecture open, and the files sent so far."""
     with served(site) as (origin, sent), offline_page(width, 800, firefox) as (page, refused):
         errors = []
-        page.context.set_default_timeout(180_000)
+        page.context.set_default_timeout(60_000)
         page.on("pageerror", lambda error: errors.append(str(error)))
         page.on("dialog", lambda dialog: dialog.accept())
         page.goto(f"{origin}/course/notebooks/{LECTURE}.html")
@@ -114,7 +120,9 @@ def test_an_exercise_of_each_kind_is_solved(site, browser, theme, width):
 
         wrong = cell_of("he_weights").solved.replace("(n_out, n_in))", "(n_in, n_out))")
         answer(page, "he_weights", wrong, "In this course each row holds one unit's weights")
-        answer(page, "best_rate", cell_of("best_rate").student, "still the code that you were given")
+        answer(
+            page, "best_rate", cell_of("best_rate").student, "still the code that you were given"
+        )
         typed = ["he_weights", "variance_by_hand", "dead_share", "best_rate", "init_from_data"]
         for name in [*typed, "leaky_uniform_limit"]:
             box = answer(page, name, cell_of(name).solved, "✓ Right")

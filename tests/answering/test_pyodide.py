@@ -82,3 +82,12 @@ def test_the_guard_stops_runaways_and_the_checker_reads_their_source(folder):
     assert loop[1] == "endless_loop" and "line 2: while True: pass" in loop[2]
     assert memory[0] == "CRASHED" and "memory" in memory[2].lower()
     assert recursion[0] == "CRASHED" and "RecursionError" in recursion[2]
+
+
+def test_the_guard_does_not_take_a_library_for_the_student_s_code(folder):
+    script = """
+import json, numpy, sympy
+from course_checker.guard import _LIBRARIES
+functions = json.dumps, numpy.isscalar, sympy.lambdify
+print(json.dumps([f.__code__.co_filename.startswith(_LIBRARIES) for f in functions]))"""
+    assert printed(folder, script) == [True] * 3
