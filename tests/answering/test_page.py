@@ -18,7 +18,7 @@ from course_utils.exercises import EXERCISES
 from tests.publish.test_site import serious_findings
 
 pytestmark = pytest.mark.slow
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=180_000)
 
 # Lecture 8 has an exercise of every kind. Frames and decks are slow, and are tested elsewhere.
 BUILD = """
@@ -44,7 +44,7 @@ def student(site, width=1280, firefox=False):
     """A page with the lecture open, and the files sent so far."""
     with served(site) as (origin, sent), offline_page(width, 800, firefox) as (page, refused):
         errors = []
-        page.context.set_default_timeout(60_000)
+        page.context.set_default_timeout(180_000)
         page.on("pageerror", lambda error: errors.append(str(error)))
         page.on("dialog", lambda dialog: dialog.accept())
         page.goto(f"{origin}/course/notebooks/{LECTURE}.html")

@@ -25,7 +25,8 @@ async function load({ runtime, course, sizes }, needsSympy) {
   const first = pyodide ? [] : ["pyodide.asm.wasm", "python_stdlib.zip"];
   const names = [...(pyodide ? [] : ["numpy.zip", "course.zip"]), ...(needsSympy ? SYMPY : [])];
   countBytes([...first, ...names].reduce((sum, name) => sum + sizes[name], 0));
-  const start = async () => (await import(`./${runtime}/pyodide.mjs`)).loadPyodide();
+  const start = async () =>
+    (await import(`./${runtime}/pyodide.mjs`)).loadPyodide({ stderr: console.error });
   const archives = names.map(name => download(name === "course.zip" ? course : `${runtime}/${name}`));
   const [started, ...fetched] = await Promise.all([pyodide ?? start(), ...archives]);
   pyodide = started;
@@ -37,8 +38,9 @@ async function load({ runtime, course, sizes }, needsSympy) {
   hasSympy ||= needsSympy;
 }
 
-// Pyodide only warns when it cannot fetch a file of its own, and would then wait for ever.
+// When Pyodide cannot fetch or start its own files, it only warns, and would then wait for ever.
 console.warn = fail;
+onunhandledrejection = event => (event.preventDefault(), fail(event.reason));
 
 onmessage = async ({ data: { site, request, sympy } }) => {
   try {
