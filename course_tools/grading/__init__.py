@@ -1,1 +1,1 @@
-"""Assignments for nbgrader, which only `pipeline`, `runner` and `export` import."""
+"""Assignments for nbgrader: handing out, collecting, grading, and returning the marks."""

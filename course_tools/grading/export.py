@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from nbgrader.api import Gradebook
+from nbgrader.api import Gradebook, SubmittedAssignment
 from nbgrader.plugins import ExportPlugin
 
+from course_tools.grading.classroom import Classroom, the_list
 from course_tools.grading.table import write_table
 
 WHEN = ("assignment", "duedate", "timestamp")
@@ -13,7 +14,13 @@ WHO = ("student_id", "last_name", "first_name", "email")
 SCORES = ("raw_score", "late_submission_penalty", "score", "max_score")
 
 
+def final_score(work: SubmittedAssignment | None) -> float:
+    return max(0.0, work.score - work.late_submission_penalty) if work else 0.0
+
+
 class ExportGrades(ExportPlugin):
+    """A score that is not final is left empty."""
+
     def export(self, gradebook: Gradebook) -> None:
         path = Path(self.to or "grades.csv")
         write_table(path, [*WHEN, *WHO, *SCORES], self._rows(gradebook))
@@ -25,12 +32,16 @@ class ExportGrades(ExportPlugin):
         for assignment in gradebook.assignments:
             if names and assignment.name not in names:
                 continue
-            handed_in = {work.student.id: work for work in assignment.submissions}
+            room = Classroom(self.parent.coursedir, assignment.name)
+            handed_in, held = room.marks(gradebook), room.held()
+            if held:
+                self.log.warning("%s: %s", assignment.name, the_list(held))
             for student in students:
                 work = handed_in.get(student.id)
                 raw, penalty = (work.score, work.late_submission_penalty) if work else (0.0, 0.0)
                 yield [
                     *(assignment.name, assignment.duedate, work and work.timestamp),
                     *(student.id, student.last_name, student.first_name, student.email),
-                    *(raw, penalty, max(0.0, raw - penalty), assignment.max_score),
+                    *(raw, penalty, None if student.id in held else final_score(work)),
+                    assignment.max_score,
                 ]

@@ -6,16 +6,20 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from nbformat import NotebookNode
 from tqdm import tqdm
 
 from course_tools.errors import CourseError
 from course_tools.files import read_notebook
 from course_tools.grading.cell import KEY
+from course_tools.grading.names import find_assignments
+from course_tools.grading.records import Records
+from course_tools.grading.strays import is_answer, role
 from course_tools.grading.table import printable, write_table
-from course_tools.lectures import Lecture
 
 WIDTH = 100
 LONGEST_ADVICE = 600  # characters; it may quote a student's answer
+NAMED = 12  # students under one mistake; the table has them all
 UNNAMED = {"BLANK": "not attempted", "CRASHED": "other crash"}
 
 
@@ -29,26 +33,26 @@ class Row(NamedTuple):
     students: int
     graded: int
     explanation: str
+    who: str
 
 
 def mistakes(
-    folder: Path, lectures: Sequence[Lecture], table: Path | None, report: Callable[[str], None]
+    folder: Path, wanted: Sequence[str], table: Path | None, report: Callable[[str], None]
 ) -> None:
-    """Report each graded lecture, and write the same rows to `table` if it is given."""
-    if not (folder / "source").is_dir():
-        raise CourseError(f"{folder} is not a course folder; `course assignments` makes one.")
+    """Report each graded assignment, and write the same rows to `table` if it is given."""
     rows: list[Row] = []
-    for lecture in lectures:
-        found, students = tally(folder, lecture.name)
+    for name in find_assignments(folder, wanted):
+        found, students = tally(folder, name)
         rows += found
-        handed_in = {path.parent.name for path in folder.glob(f"submitted/*/{lecture.name}")}
+        handed_in = {path.parent.name for path in folder.glob(f"submitted/*/{name}")}
+        handed_in.update(Records(folder, name).students())
         if students or handed_in:
-            report(f"{lecture.name}: {len(students)} graded")
+            report(f"{name}: {len(students)} graded")
             if missing := sorted(handed_in - students):
                 report(f"Handed in, but not graded: {', '.join(map(printable, missing))}")
             report("\n".join([*_lines(found), ""]))
     if not rows:
-        raise CourseError(f"Nothing is graded yet: run `nbgrader autograde NAME` in {folder}.")
+        raise CourseError("Nothing is graded yet: run `course grade` or `nbgrader autograde`.")
     if table:
         write_table(table, Row._fields, rows)
         report(f"Wrote {table}")
@@ -56,30 +60,49 @@ def mistakes(
 
 def tally(folder: Path, assignment: str) -> tuple[list[Row], set[str]]:
     """Rows by exercise, the commonest outcome first; and the students who were counted."""
-    outcomes: dict[str, dict[tuple[str, str], list[str]]] = defaultdict(lambda: defaultdict(list))
+    outcomes: dict[str, dict[tuple[str, str], dict[str, str]]] = defaultdict(dict)
     students = set()
-    paths = sorted(folder.glob(f"autograded/*/{assignment}/{assignment}.ipynb"))
+    paths = sorted(folder.glob(f"autograded/*/{assignment}/*.ipynb"))
     for path in tqdm(paths, desc=assignment, delay=2, leave=False):
         try:
-            cells = read_notebook(path).cells
+            found = verdicts(read_notebook(path))
         except CourseError:
             continue  # it is listed as not graded
-        for cell in cells:
-            if "status" in (verdict := cell.metadata.get(KEY, {})):
-                outcome = (printable(verdict.status), printable(verdict.mistake or ""))
-                outcomes[cell.metadata.nbgrader.grade_id][outcome].append(str(verdict.advice))
-                students.add(path.parent.parent.name)
+        student = path.parent.parent.name
+        students.add(student)
+        for exercise, (status, mistake, advice) in found.items():
+            outcome = (printable(status), printable(mistake))
+            outcomes[exercise].setdefault(outcome, {})[printable(student)] = advice
 
     rows = []
     for exercise, groups in outcomes.items():
         graded = sum(map(len, groups.values()))
         for (status, name), advice in sorted(groups.items(), key=lambda g: (-len(g[1]), g[0])):
             # Wording can vary with the answer; with no named mistake it has nothing in common.
-            said = Counter(advice).most_common(1)[0][0][:LONGEST_ADVICE] if name else ""
-            rows.append(
-                Row(assignment, exercise, status, name, len(advice), graded, printable(said))
-            )
+            said = Counter(advice.values()).most_common(1)[0][0][:LONGEST_ADVICE] if name else ""
+            about = (len(advice), graded, printable(said), "; ".join(advice))
+            rows.append(Row(assignment, exercise, status, name, *about))
     return rows, students
+
+
+def verdicts(graded: NotebookNode) -> dict[str, tuple[str, str, str]]:
+    """Exercise: (status, mistake, advice). An instructor's own test is named by its error."""
+    found = {}
+    for cell in graded.cells:
+        if "status" in (verdict := cell.metadata.get(KEY, {})):
+            outcome = (str(verdict.status), str(verdict.mistake or ""), str(verdict.advice))
+        elif role(cell).get("grade") and not is_answer(cell) and cell.cell_type == "code":
+            failures = (o for o in cell.outputs if "ename" in o or o.get("name") == "stderr")
+            error = next(failures, None)
+            outcome = ("RIGHT", "", "")
+            if error and error.get("ename") == "NotImplementedError":
+                outcome = ("BLANK", "", "")
+            elif error:
+                outcome = ("WRONG", error.get("ename", "warning"), error.get("evalue", ""))
+        else:
+            continue
+        found[role(cell)["grade_id"]] = outcome
+    return found
 
 
 def _lines(rows: Sequence[Row]) -> Iterator[str]:
@@ -91,4 +114,7 @@ def _lines(rows: Sequence[Row]) -> Iterator[str]:
             if row.status != "RIGHT":
                 name = row.mistake or f"({UNNAMED.get(row.status, 'wrong in another way')})"
                 yield f"{row.students:5}  {name}{' (a valid variant)' * (row.status == 'VARIANT')}"
-                yield from (f"{'':7}{line}" for line in textwrap.wrap(row.explanation, WIDTH - 7))
+                names = row.who.split("; ")
+                more = f" and {len(names) - NAMED} more" * (len(names) > NAMED)
+                for text in (row.explanation, f"Who: {'; '.join(names[:NAMED])}{more}"):
+                    yield from (f"{'':7}{line}" for line in textwrap.wrap(text, WIDTH - 7))

@@ -10,7 +10,9 @@ from copy import deepcopy
 from nbformat import NotebookNode, v4
 
 from course_tools.errors import CourseError
+from course_tools.grading.strays import gather, is_answer, role, tag, words
 
+AS_RELEASED = "as-released"  # the tag of a code cell that is the course's own, and not edited
 _NEW_CELL: dict[str, Callable[[str], NotebookNode]] = {
     "code": v4.new_code_cell,
     "markdown": v4.new_markdown_cell,
@@ -21,7 +23,7 @@ def restore(submitted: NotebookNode, released: NotebookNode) -> NotebookNode:
     """The submission with every grading and set-up cell present once, and locked ones unedited."""
     originals = _match(submitted.cells, released.cells)
     if not any("nbgrader" in released.cells[n].metadata for n in originals.values()):
-        raise CourseError("The notebook has none of this assignment's exercises. Is it another?")
+        raise CourseError("It has none of this assignment's exercises. Is it another assignment?")
 
     # A lost cell goes back before the next surviving one, so after what the student added there.
     lost: dict[int, list[NotebookNode]] = {}
@@ -30,16 +32,21 @@ def restore(submitted: NotebookNode, released: NotebookNode) -> NotebookNode:
     for number, cell in reversed(list(enumerate(released.cells))):
         if number in places:
             before = places[number]
-        elif "setup" in cell.metadata.get("tags", []):
+        elif _is_setup(cell):
             lost.setdefault(0, []).insert(0, deepcopy(cell))
-        elif _role(cell).get("grade") or _role(cell).get("locked"):
+        elif role(cell).get("grade") or role(cell).get("locked"):
             lost.setdefault(before, []).insert(0, deepcopy(cell))
 
     cells = []
     for place, cell in enumerate(submitted.cells):
         original = released.cells[originals[place]] if place in originals else None
-        cells += [*lost.get(place, []), _rebuild(cell, original)]
+        cells += [*lost.get(place, []), *_rebuild(cell, original)]
     cells += lost.get(len(submitted.cells), [])
+    lectures = {_text(cell) for cell in released.cells if not is_answer(cell)}
+    for cell in cells:
+        if cell.cell_type == "code" and _text(cell) in lectures and not role(cell).get("grade"):
+            tag(cell, AS_RELEASED)
+    gather(cells, released.cells)
     notebook: NotebookNode = v4.new_notebook(cells=cells, metadata=deepcopy(released.metadata))
     return notebook
 
@@ -47,7 +54,7 @@ def restore(submitted: NotebookNode, released: NotebookNode) -> NotebookNode:
 def _match(submitted: list[NotebookNode], released: list[NotebookNode]) -> dict[int, int]:
     """Place in the submission: number in the release. Editors drop ids or metadata, or both."""
     originals: dict[int, int] = {}
-    for mark in (lambda c: c.get("id"), lambda c: _role(c).get("grade_id"), _words):
+    for mark in (lambda c: c.get("id"), lambda c: role(c).get("grade_id"), words):
         taken = set(originals.values())
         marks = [mark(cell) for cell in released]
         free = {m: n for n, m in enumerate(marks) if m and n not in taken and marks.count(m) == 1}
@@ -57,21 +64,23 @@ def _match(submitted: list[NotebookNode], released: list[NotebookNode]) -> dict[
     return originals
 
 
-def _rebuild(cell: NotebookNode, original: NotebookNode | None) -> NotebookNode:
-    if original is not None and _role(original).get("locked"):
-        return deepcopy(original)
+def _rebuild(cell: NotebookNode, original: NotebookNode | None) -> list[NotebookNode]:
+    if original is not None and (role(original).get("locked") or _text(cell) == _text(original)):
+        return [deepcopy(original)]
     new = _NEW_CELL.get(cell.cell_type, v4.new_raw_cell)(cell.source)
     if cell.cell_type == "markdown" and cell.get("attachments"):
         new.attachments = cell.attachments
-    if original is not None:
-        new.update(id=original.id, metadata=deepcopy(original.metadata))
-    return new
+    if original is None:
+        return [new]
+    if _is_setup(original):  # whatever the student did to it, the answers get their imports
+        return [deepcopy(original), new]
+    new.update(id=original.id, metadata=deepcopy(original.metadata))
+    return [new]
 
 
-def _role(cell: NotebookNode) -> dict[str, object]:
-    role = cell.metadata.get("nbgrader")
-    return role if isinstance(role, dict) else {}
+def _is_setup(cell: NotebookNode) -> bool:
+    return "setup" in cell.metadata.get("tags", [])
 
 
-def _words(cell: NotebookNode) -> str:
-    return " ".join(cell.source.split())
+def _text(cell: NotebookNode) -> str:
+    return str(cell.source).strip().replace("\r\n", "\n")

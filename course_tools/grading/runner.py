@@ -1,23 +1,31 @@
 """Run a submission so that a cell which never ends, or kills the kernel, costs only itself."""
 
 import os
-import tempfile
+import shutil
+import subprocess
+import sys
 from copy import deepcopy
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode, v4
 from nbgrader.preprocessors import Execute
+from traitlets import Bool
 
 from course_tools.errors import CourseError
-from course_tools.execute import REPEATABLE, WIDGET_VIEW, kernel_sockets
+from course_tools.execute import WIDGET_VIEW, kernel_sockets
 from course_tools.grading.cell import KEY
-from course_tools.mend import mend_imports
+from course_tools.grading.restore import AS_RELEASED
+from course_tools.grading.sandbox import ENVIRONMENT, Sandbox
+from course_tools.grading.strays import role
+from course_tools.grading.usage import needless
 
 MAX_RESTARTS = 10  # after which the rest of the submission is not run
 STARTUP_TIMEOUT = 300  # seconds
-PREPARE = "__import__('importlib').import_module('course_tools.grading.cell').prepare_kernel()"
+PREPARE = "__import__('importlib').import_module('course_tools.grading.kernel').prepare()"
+GRADEBOOK = Lock()  # a grader holds it, except while its student's code runs
 
 Resources = dict[str, Any]
 Failure = tuple[str, str]  # its name, and what to say
@@ -26,41 +34,64 @@ Failure = tuple[str, str]  # its name, and what to say
 class RunSubmission(Execute):
     """An interrupt can be caught, and frees no memory: so start afresh, without the cell."""
 
+    whole = Bool(False, help="Run even the lecture's cells that no answer needs.").tag(config=True)
+
     def preprocess(self, nb: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
-        mend_imports(nb, resources["nbgrader"]["notebook"])  # it may be from an earlier version
-        self.interrupt_on_timeout = self.store_widget_state = False
+        self._skipped = set() if self.whole else _skippable(nb)
+        GRADEBOOK.release()
+        try:
+            return self._run(nb, resources["metadata"]["path"]), resources
+        finally:
+            GRADEBOOK.acquire()
+
+    def _run(self, nb: NotebookNode, folder: str) -> NotebookNode:
+        self.interrupt_on_timeout = self.store_widget_state = self.record_timing = False
         self.shutdown_kernel = "immediate"
         self.startup_timeout = STARTUP_TIMEOUT
+        self._sandbox = Sandbox(parent=self)
         self._left_out: dict[int, Failure] = {}
         while True:
             self._running: int | None = None
             try:
-                with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as self._sockets:
-                    return super().preprocess(deepcopy(nb), resources)  # type: ignore[no-any-return]
+                # In a copy, so that nothing which the code writes is ever opened outside.
+                with self._sandbox.folder() as self._own:
+                    work = shutil.copytree(folder, Path(self._own, "work"))
+                    ran, _ = super().preprocess(deepcopy(nb), {"metadata": {"path": str(work)}})
+                    return ran  # type: ignore[no-any-return]
             except (CellTimeoutError, DeadKernelError) as error:
                 if self._running is None or self._running in self._left_out:
                     raise
-                self._leave_out(self._running, isinstance(error, DeadKernelError), len(nb.cells))
+                self._leave_out(self._running, isinstance(error, DeadKernelError), nb.cells)
 
-    def _leave_out(self, index: int, died: bool, cells: int) -> None:
+    def _leave_out(self, index: int, died: bool, cells: list[NotebookNode]) -> None:
         failure = ("endless_loop", f"This cell ran for more than {self.timeout} s and was stopped.")
         if died:
             failure = ("kernel_died", "This cell killed the kernel.")
-        self.log.warning("Cell %d: %s Running the notebook without it.", index + 1, failure[1])
+        if is_ours(cells[index]):
+            raise CourseError(
+                f"The course's own cell `{first_line(cells[index])}` did not finish. {failure[1]} "
+                "If the machine is slow, raise c.Execute.timeout in nbgrader_config.py."
+            )
         self._left_out[index] = failure
         if len(self._left_out) == MAX_RESTARTS:
             rest = ("not_run", f"Not run, since {MAX_RESTARTS} other cells had to be stopped.")
-            self._left_out = dict.fromkeys(range(index, cells), rest) | self._left_out
+            self._left_out = dict.fromkeys(range(index, len(cells)), rest) | self._left_out
 
     def create_kernel_manager(self) -> Any:
         manager = super().create_kernel_manager()
-        for setting, value in kernel_sockets(Path(self._sockets)).items():
+        own = Path(self._own)
+        manager.connection_file = str(own / "kernel.json")
+        for setting, value in kernel_sockets(own).items():
             setattr(manager, setting, value)
+        kernel = [sys.executable, "-P", "-m", "ipykernel_launcher", "-f", manager.connection_file]
+        kernel += ["--HistoryManager.enabled=False", "--ignore-cwd"]
+        command = self._sandbox.command(kernel, own, Path(self.parent.parent.coursedir.root))
+        manager.format_kernel_cmd = lambda extra_arguments=None: command
         return manager
 
     def setup_kernel(self, **settings: Any) -> Any:
-        self.extra_arguments = ["--HistoryManager.enabled=False", "--ignore-cwd"]
-        return super().setup_kernel(**settings | {"env": os.environ | REPEATABLE})
+        quiet = dict.fromkeys(("stdout", "stderr"), subprocess.DEVNULL)
+        return super().setup_kernel(**settings | quiet | {"env": os.environ | ENVIRONMENT})
 
     def preprocess_cell(
         self, cell: NotebookNode, resources: Resources, index: int
@@ -68,7 +99,7 @@ class RunSubmission(Execute):
         if index == 0:
             self._prepare()
         self._running = index
-        if cell.cell_type != "code":
+        if cell.cell_type != "code" or index in self._skipped:
             return cell, resources
         failure = self._left_out.get(index)
         if failure:
@@ -96,6 +127,24 @@ class RunSubmission(Execute):
         """Many answers are called `prediction`; this one must not stand in for a missing one."""
         if any(cell.metadata.get(KEY, {}).get("answer") == answer for cell in later):
             self.kc.execute(f"del {answer}", silent=True, stop_on_error=False)
+
+
+def is_ours(cell: NotebookNode) -> bool:
+    return AS_RELEASED in cell.metadata.get("tags", [])
+
+
+def first_line(cell: NotebookNode) -> str:
+    return str(cell.source).strip().partition("\n")[0][:60]
+
+
+def _skippable(nb: NotebookNode) -> set[int]:
+    """The lecture's cells that cannot change a mark. An instructor's own tests may need any."""
+    code = [cell.source if cell.cell_type == "code" else "" for cell in nb.cells]
+    graded = [n for n, cell in enumerate(nb.cells) if code[n] and role(cell).get("grade")]
+    if not all(KEY in nb.cells[n].metadata for n in graded):
+        return set()
+    ours = {n for n, cell in enumerate(nb.cells) if is_ours(cell) and not role(cell)}
+    return needless(code, {n for n in ours if "setup" not in nb.cells[n].metadata.tags})
 
 
 def _settle(cell: NotebookNode, failure: Failure | None, above: Failure | None) -> None:

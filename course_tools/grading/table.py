@@ -16,9 +16,14 @@ def printable(text: object) -> str:
 
 def write_table(path: Path, columns: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
     """Write a CSV file. It replaces an earlier table with the same columns, and no other file."""
-    if path.exists() and not path.read_bytes().startswith(_csv([columns])):
+    if path.exists() and not _has_columns(path, columns):
         raise CourseError(f"{path} exists and holds something else; name another file.")
     write_whole(path, _csv([columns, *rows]))
+
+
+def _has_columns(path: Path, columns: Sequence[str]) -> bool:
+    """Or all but the last of them, as a table from an earlier version may."""
+    return path.read_bytes().startswith((_csv([columns]), _csv([columns[:-1]])))
 
 
 def _csv(rows: Iterable[Iterable[object]]) -> bytes:
