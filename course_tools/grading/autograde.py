@@ -93,6 +93,8 @@ class GradeClass(Autograde):
             except Exception as error:  # one student's trouble must not stop the class
                 cause = error if isinstance(error, CourseError) else repr(error)[:300]
                 record.doubts = [f"Not graded. {cause}"]
+                with room.gradebook() as gradebook:  # so that it has a row, like everyone
+                    gradebook.update_or_create_student(student)
                 if graded.exists():
                     rmtree(graded)
             record.accepted &= record.graded == before

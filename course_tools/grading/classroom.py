@@ -1,5 +1,6 @@
 """One assignment in an nbgrader course: who handed it in, and whose mark is not final."""
 
+import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -15,6 +16,9 @@ from course_tools.grading.assignments import CONFIG_NAME
 from course_tools.grading.names import find_assignments
 from course_tools.grading.records import Records
 from course_tools.grading.table import printable
+
+# nbgrader draws three of these from SQLAlchemy for each student. They do no harm.
+warnings.filterwarnings("ignore", "Object of type <.*> not in session", module="nbgrader")
 
 
 class Classroom:

@@ -1,14 +1,16 @@
 """Sort a download from Moodle or Canvas, or a folder of work, into nbgrader's submitted/."""
 
 import io
+import os
 import re
+import shutil
 import tempfile
 import zipfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import partial
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,10 +23,11 @@ from course_tools.grading.classroom import Classroom
 from course_tools.grading.roster import Student, matches
 
 MAX_BYTES = 10 * 10**9  # in one download, unpacked
+AMBIGUOUS = "Two students, or two sets of files, have this name. Whose work is it?"
 SYSTEMS = {
     "moodle": r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)",
     "canvas": r"(?:(?P<name>[^\W_]*?\D\w*?)_)??(?:LATE_|late_)?(?P<id>\d+)_"
-    r"(?:\d+_|(?=(?:text|link)\.html$))(?P<file>.+)",
+    r"(?:[1-9]\d*_|(?=(?:text|link)\.html$))(?P<file>.+)",
 }
 
 
@@ -65,13 +68,17 @@ def collect(room: Classroom, download: Path, roster: Sequence[Student]) -> None:
             work[sender][inside] = opener
             if sender not in uploads or name[0].endswith(".ipynb"):
                 uploads[sender] = name[0]
-        owners = {
-            s: Sender(r.name, r.account)
-            for s in room.records.students()
-            if (r := room.records[s]).name
-        }
+        records = {student: room.records[student] for student in room.records.students()}
+        owners = {student: Sender(r.name, r.account) for student, r in records.items() if r.name}
+        found = {sender: matches(roster, *sender) for sender in work}
+        claims = Counter(student for students in found.values() for student in students)
         for sender, files in work.items():
-            student, unknown = _identify(sender, list(work), roster, owners)
+            known, unknown = None, ""
+            if [claims[student] for student in found[sender]] == [1]:
+                known = found[sender][0].id
+            elif roster:
+                unknown = AMBIGUOUS if found[sender] else "This name is not on the roster."
+            student = _identify(room, sender, known, roster, owners, set(work))
             owners[student] = sender
             _store(room, student, sender, files, uploads[sender], unknown)
 
@@ -118,27 +125,48 @@ def _sender(name: Name) -> tuple[Sender, Name]:
 
 
 def _identify(
-    sender: Sender, senders: list[Sender], roster: Sequence[Student], owners: dict[str, Sender]
-) -> tuple[str, str]:
-    """Their ID in the gradebook, and any doubt about it. Two senders never share an ID."""
-    found = matches(roster, *sender)
-    rivals = [other for other in senders if other != sender and matches(roster, *other) == found]
-    unknown = ""
-    if roster and (len(found) != 1 or rivals):
-        unknown = "The roster does not tell who of this name it is."
-        unknown = unknown if found else "This name is not on the roster."
-    for student, owner in owners.items():  # keep the ID under which they may have marks by hand
-        if owner == sender or (sender.account and owner.account == sender.account):
-            return student, unknown
-    first = found[0].id if found and not unknown else plain(sender.name)
-    if found and not unknown and not sender.account:
-        return first, ""
-    taken = {student.casefold() for student in owners}
-    taken |= {student.id.casefold() for student in roster if unknown}
-    others = (f"{first} ({sender.account or n}{'+' * (n - 2)})" for n in count(2))
-    if first.casefold() in taken:
-        first = next(name for name in others if name.casefold() not in taken)
-    return first, unknown
+    room: Classroom,
+    sender: Sender,
+    known: str | None,
+    roster: Sequence[Student],
+    owners: dict[str, Sender],
+    senders: set[Sender],
+) -> str:
+    """Their ID in the gradebook, which is `known` if the roster tells. No two accounts share one."""
+    if known and sender.account and owners.get(known, sender).account not in ("", sender.account):
+        known = None
+    for student, owner in owners.items():
+        same = owner.account == sender.account if sender.account else student == plain(sender.name)
+        if owner == sender or (same and owner not in senders):
+            if known and known not in owners and _rename(room, student, known):
+                del owners[student]
+                return known
+            return student
+    taken = {student.casefold() for student in [*owners, *(student.id for student in roster)]}
+    name = plain(sender.name)
+    others = (f"{name} ({n})" for n in chain(sender.account.split()[1:], count(2)))
+    return known or next(free for free in chain([name], others) if free.casefold() not in taken)
+
+
+def _rename(room: Classroom, old: str, new: str) -> bool:
+    """Move work that was collected before the roster told whose it is, unless a person marked it."""
+    before, after = (room.path(room.course.submitted_directory, who) for who in (old, new))
+    if after.exists() or not before.exists():
+        return False
+    with room.gradebook() as gradebook:
+        if work := room.marks(gradebook).get(old):
+            grades = (g.manual_score for notebook in work.notebooks for g in notebook.grades)
+            comments = (c.manual_comment for notebook in work.notebooks for c in notebook.comments)
+            if any(given is not None for given in chain(grades, comments)):
+                return False
+            gradebook.remove_submission(room.assignment, old)
+        if work and not gradebook.find_student(old).submissions:
+            gradebook.remove_student(old)
+    shutil.rmtree(room.path(room.course.autograded_directory, old), ignore_errors=True)
+    os.renames(before, after)
+    room.records[new] = room.records[old]
+    del room.records[old]
+    return True
 
 
 def _store(

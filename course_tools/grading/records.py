@@ -50,3 +50,6 @@ class Records:
     def __setitem__(self, student: str, record: Record) -> None:
         text = json.dumps({"format": FORMAT, **asdict(record)}, indent=1)
         write_whole(self.folder / f"{student}.json", text.encode())
+
+    def __delitem__(self, student: str) -> None:
+        (self.folder / f"{student}.json").unlink()

@@ -18,7 +18,7 @@ from course_tools.errors import CourseError
 from course_tools.execute import WIDGET_VIEW, kernel_sockets
 from course_tools.grading.cell import KEY
 from course_tools.grading.restore import AS_RELEASED
-from course_tools.grading.sandbox import ENVIRONMENT, Sandbox
+from course_tools.grading.sandbox import WORK, Sandbox, environment
 from course_tools.grading.strays import role
 from course_tools.grading.usage import needless
 
@@ -49,13 +49,14 @@ class RunSubmission(Execute):
         self.shutdown_kernel = "immediate"
         self.startup_timeout = STARTUP_TIMEOUT
         self._sandbox = Sandbox(parent=self)
+        self._course = Path(self.parent.parent.coursedir.root)
         self._left_out: dict[int, Failure] = {}
         while True:
             self._running: int | None = None
             try:
                 # In a copy, so that nothing which the code writes is ever opened outside.
                 with self._sandbox.folder() as self._own:
-                    work = shutil.copytree(folder, Path(self._own, "work"))
+                    work = shutil.copytree(folder, Path(self._own, WORK))
                     ran, _ = super().preprocess(deepcopy(nb), {"metadata": {"path": str(work)}})
                     return ran  # type: ignore[no-any-return]
             except (CellTimeoutError, DeadKernelError) as error:
@@ -85,13 +86,14 @@ class RunSubmission(Execute):
             setattr(manager, setting, value)
         kernel = [sys.executable, "-P", "-m", "ipykernel_launcher", "-f", manager.connection_file]
         kernel += ["--HistoryManager.enabled=False", "--ignore-cwd"]
-        command = self._sandbox.command(kernel, own, Path(self.parent.parent.coursedir.root))
+        command = self._sandbox.command(kernel, own, self._course)
         manager.format_kernel_cmd = lambda extra_arguments=None: command
         return manager
 
     def setup_kernel(self, **settings: Any) -> Any:
         quiet = dict.fromkeys(("stdout", "stderr"), subprocess.DEVNULL)
-        return super().setup_kernel(**settings | quiet | {"env": os.environ | ENVIRONMENT})
+        env = os.environ | environment(Path(self._own), self._course)
+        return super().setup_kernel(**settings | quiet | {"env": env})
 
     def preprocess_cell(
         self, cell: NotebookNode, resources: Resources, index: int

@@ -12,13 +12,15 @@ from pathlib import Path
 from traitlets import Bool, List, Unicode
 from traitlets.config import Configurable
 
+from course_checker.course import COURSE, HANDED_OUT, SETTINGS, VARIABLE, has_settings
+from course_checker.lectures import PACKAGE
 from course_tools.errors import CourseError
 from course_tools.execute import REPEATABLE
 
 PACKAGES = ("course_utils", "course_checker", "course_lectures", "course_tools")
 SYSTEM = ("/usr", "/bin", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/alternatives", "/etc/fonts")
 PYTHON = ("bin", "lib", "lib64", "pyvenv.cfg")  # not all of a prefix, which may hold anything
-ENVIRONMENT = REPEATABLE | {"NBGRADER_EXECUTION": "autograde", "PIP_NO_INDEX": "1"}
+WORK = "work"  # in a run's own folder: the working folder, with the notebook's files
 HOME = "/tmp/home"
 
 
@@ -41,6 +43,8 @@ class Sandbox(Configurable):
         for path in shown:
             if path not in inside and course.resolve().is_relative_to(path.resolve()):
                 command += ["--tmpfs", str(path / course.resolve().relative_to(path.resolve()))]
+        taught = _own_course(own, course)
+        inside += [taught / SETTINGS, taught / PACKAGE]
         for path in [*inside, *(course / name for name in self.readable)]:
             command += ["--ro-bind-try", str(path), str(path)]
         for fonts in _font_lists():  # or each run would spend a second on making one
@@ -49,7 +53,7 @@ class Sandbox(Configurable):
         paths = os.pathsep.join(map(os.path.abspath, _python_path()))
         settings = {"HOME": HOME, "LANG": "C.UTF-8", "PYTHONPATH": paths}
         settings["PATH"] = f"{Path(sys.executable).parent}:/usr/bin:/bin"
-        for name, value in (ENVIRONMENT | settings).items():
+        for name, value in (environment(own, course) | settings).items():
             command += ["--setenv", name, value]
         return [*command, "--", *program]
 
@@ -80,6 +84,19 @@ class Sandbox(Configurable):
             "that, add --no-sandbox to `course grade`, or put `c.Sandbox.enabled = False` in "
             "nbgrader_config.py."
         )
+
+
+def environment(own: Path, course: Path) -> dict[str, str]:
+    """What a kernel needs to be told, in a sandbox or not."""
+    settings = {"NBGRADER_EXECUTION": "autograde", "PIP_NO_INDEX": "1"}
+    return REPEATABLE | settings | {VARIABLE: str(_own_course(own, course))}
+
+
+def _own_course(own: Path, course: Path) -> Path:
+    """Where the instructor's own lectures are, if anywhere. Never among a student's files."""
+    handed_out = own / WORK / HANDED_OUT
+    places = filter(has_settings, [handed_out, course, *course.parents])
+    return next(places, COURSE or handed_out)
 
 
 def _python_path() -> list[str]:

@@ -8,14 +8,12 @@ from nbformat import v4
 from course_tools.errors import CourseError
 from course_tools.files import notebook_bytes, write_whole
 from course_tools.grading.mistakes import mistakes
-from course_tools.lectures import find_lectures
 
-LECTURES = find_lectures(["00", "01"])
-NAME = LECTURES[0].name
+NAME = "hw1"
 
 
 def graded(folder, *verdicts):
-    (folder / "source").mkdir()
+    (folder / "source" / NAME).mkdir(parents=True)
     for student, (status, mistake, advice) in enumerate(verdicts):
         verdict = {"status": status, "mistake": mistake, "advice": advice}
         cell = v4.new_code_cell(metadata={"nbgrader": {"grade_id": "misses"}, "descent": verdict})
@@ -26,7 +24,7 @@ def graded(folder, *verdicts):
 
 def report(folder, table=None):
     said = []
-    mistakes(folder, LECTURES, table, said.append)
+    mistakes(folder, [NAME], table, said.append)
     return "\n".join(said)
 
 
@@ -48,9 +46,12 @@ def test_named_mistakes_come_first_and_commonest_first(tmp_path):
         "misses: 1 of 9 right",
         "    3  wrong_sign",
         "       Flip it.",
+        "       Who: 2; 3; 4",
         "    1  another_book (a valid variant)",
         "       Fine elsewhere.",
+        "       Who: 1",
         "    4  (not attempted)",
+        "       Who: 5; 6; 7; 8",
     ]
 
 

@@ -1,13 +1,11 @@
 """The whole route through nbgrader, in an environment of its own. Answers are model-written."""
 
 import codecs
-import csv
+import io
 import json
-import os
-import sqlite3
+import re
 import subprocess
-import sys
-from contextlib import closing
+import zipfile
 from copy import deepcopy
 
 import pytest
@@ -18,98 +16,12 @@ from course_tools.files import notebook_bytes, read_notebook, write_whole
 from course_tools.grading.assignments import assignments, is_exercise
 from course_tools.lectures import ROOT, find_lectures
 from course_tools.source import read_source
-from course_tools.student_copy.record import first_release
 from course_utils.exercises import EXERCISES
 from course_utils.exercises.kinds import ChoiceExercise
+from tests.grading.classes import NAME, RIGHT, SUMMED, answered, points, table
 
 pytestmark = pytest.mark.slow
-NAME = "00_start_here"
-RIGHT = {
-    "average_miss": "def average_miss(y_hat, y):\n    return abs(y_hat - y).mean()",
-    "product_by_hand": "product = [4, -1, 5]",
-    "column_minus_flat": f'prediction = "{EXERCISES["column_minus_flat"].answer}"  # évidemment',
-    "misses": "def misses(y_hat, y):\n    return y_hat.ravel() - y",
-    "row_shares": "def row_shares(A):\n    return A / A.sum(1)[:, None]",
-}
-SUMMED = "def average_miss(y_hat, y):\n    return abs(y_hat - y).sum()"
-SCORES = """
-    SELECT student_id, base_cell.name, auto_score FROM grade
-    JOIN base_cell ON cell_id = base_cell.id
-    JOIN submitted_notebook ON grade.notebook_id = submitted_notebook.id
-    JOIN submitted_assignment ON submitted_notebook.assignment_id = submitted_assignment.id
-"""
-
-
-@pytest.fixture(scope="module")
-def scripts(tmp_path_factory):
-    environment = tmp_path_factory.mktemp("grading") / "env"
-    uv = [sys.executable, "-m", "uv"]
-    subprocess.run([*uv, "venv", "-q", "--python", sys.executable, environment], check=True)
-    install = ["pip", "install", "-q", "--python", environment, "-c", "constraints.txt"]
-    subprocess.run([*uv, *install, "-e", ".[grading]"], cwd=ROOT, check=True)
-    return environment / ("Scripts" if sys.platform == "win32" else "bin")
-
-
-@pytest.fixture
-def folder(tmp_path):
-    (tmp_path / "ma classe d'été").mkdir()
-    return tmp_path / "ma classe d'été"
-
-
-@pytest.fixture
-def run(scripts, folder):
-    def run(program, *arguments, status=0):
-        done = subprocess.run(
-            [scripts / program, *arguments],
-            cwd=folder,
-            env=os.environ | {"PATH": f"{scripts}{os.pathsep}{os.environ['PATH']}"},
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-        )
-        assert done.returncode == status, done.stdout + done.stderr
-        return done.stdout + done.stderr
-
-    return run
-
-
-@pytest.fixture
-def assigned(folder, write_lecture):
-    """The path of an assignment with lecture 0's name and exercises, and none of its text."""
-    cells = [("code", "setup", "import numpy as np\nfrom course_utils.exercises import check")]
-    for name, answer in RIGHT.items():
-        first, _, body = answer.partition("\n")
-        variable = name if body else first.split()[0]
-        marked = f"{first.partition('  #')[0]}  ### SOLUTION"
-        if body:
-            marked = f"{first}\n    ### BEGIN SOLUTION\n{body}\n    ### END SOLUTION"
-        cells.append(("code", "exercise", f'{marked}\n\ncheck("{name}", {variable})'))
-    lecture = write_lecture(*cells, name=NAME)
-    build(lecture, solutions=False)
-    assignments(folder, [lecture], print)
-    return folder / "source" / NAME / f"{NAME}.ipynb"
-
-
-def answered(released, answers):
-    notebook = deepcopy(released)
-    for cell in filter(is_exercise, notebook.cells):
-        name = cell.metadata.nbgrader.grade_id.removesuffix("-answer")
-        cell.source = answers.get(name, cell.source)
-    return notebook
-
-
-def points(folder):
-    """Student: the exercises that scored, by nbgrader's own gradebook."""
-    scored = {}
-    with closing(sqlite3.connect(folder / "gradebook.db")) as gradebook:
-        for student, exercise, score in gradebook.execute(SCORES):
-            scored.setdefault(student, set()).update([exercise] if score else [])
-    return scored
-
-
-def table(path):
-    with open(path, encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
+RELEASE_0_1 = "72ca2c2"
 
 
 def test_every_lecture_is_released_as_students_know_it_and_one_is_graded(run, folder):
@@ -132,28 +44,34 @@ def test_every_lecture_is_released_as_students_know_it_and_one_is_graded(run, fo
 
     solved = (folder / "source" / NAME / f"{NAME}.ipynb").read_bytes()
     write_whole(folder / "submitted" / "ada" / NAME / f"{NAME}.ipynb", solved)
-    run("nbgrader", "autograde", NAME)
-    assert points(folder) == {"ada": set(EXERCISES.by_lecture[0])}
+    solutions = find_lectures(["00"])[0].notebook(solutions=True).read_bytes()
+    write_whole(folder / "submitted" / "bo" / NAME / f"{NAME}.ipynb", solutions)
+    listed = run("nbgrader", "autograde", NAME, status=1)
+    assert re.search(r"ada; bo\s+Its answers are the course's own solutions", listed)
+    assert points(folder)["ada"] == set(EXERCISES.by_lecture[0])
 
 
-def test_an_assignment_that_imports_moved_modules_grades_as_before(run, folder, assigned):
-    """The set-up cell is release 0.1's, and is locked. The answer needs that cell's last line."""
-    source = read_notebook(assigned)
-    old, new = (
-        next(cell for cell in notebook.cells if "setup" in cell.metadata.get("tags", []))
-        for notebook in (first_release().notebooks[assigned.name], source)
-    )
-    new.source = f"{old.source}\nabsolute = np.abs"
-    new.metadata.nbgrader = {"schema_version": 3, "grade_id": "setup", "locked": True}
-    new.metadata.nbgrader.update(grade=False, solution=False, task=False)
-    write_whole(assigned, notebook_bytes(source))
-    run("nbgrader", "generate_assignment", NAME)
-    released = read_notebook(folder / "release" / NAME / assigned.name)
-    answers = RIGHT | {"average_miss": RIGHT["average_miss"].replace("abs", "absolute")}
-    handed_in = folder / "submitted" / "ada" / NAME / assigned.name
+def test_a_class_made_by_release_0_1_still_grades(run, folder, tmp_path):
+    """Its own code makes and releases the class. Its set-up cell imports modules that have moved."""
+    old = tmp_path / "0.1"
+    packed = subprocess.check_output(["git", "archive", "--format=zip", RELEASE_0_1], cwd=ROOT)
+    zipfile.ZipFile(io.BytesIO(packed)).extractall(old)
+    name = "04_logistic_regression"
+    make = "from course_tools.cli import main; main()"
+    run("python", "-c", make, "assignments", ".", "04", PYTHONPATH=str(old))
+    run("nbgrader", "generate_assignment", name, PYTHONPATH=str(old))
+    released = read_notebook(folder / "release" / name / f"{name}.ipynb")
+    assert "course_lectures" not in json.dumps(released)
+    answers = {
+        "sigmoid": "def sigmoid(z):\n    return activations.sigmoid(z) + 0 * len(width)",
+        "log_loss_by_hand": "cost = -np.log(0.8 * 0.6 * 0.1) / 3",
+        "log_loss": "def log_loss(logits, y):\n    return 0.0",
+        "separable_data": 'prediction = "b"',
+    }
+    handed_in = folder / "submitted" / "ada" / name / f"{name}.ipynb"
     write_whole(handed_in, notebook_bytes(answered(released, answers)))
-    run("nbgrader", "autograde", NAME)
-    assert points(folder) == {"ada": set(RIGHT)}
+    run("nbgrader", "autograde", name)
+    assert points(folder) == {"ada": set(answers) - {"log_loss"}}
 
 
 def tampering(released):
@@ -223,7 +141,6 @@ def test_a_class_is_graded_whatever_it_hands_in(run, folder, assigned):
     assert "is not a readable notebook" in log
     everything = set(RIGHT)
     expected = {
-        "a truncated": set(),
         "blank": set(),
         "deleted cells": everything,
         "hard-coded": set(),
@@ -250,8 +167,9 @@ def test_a_class_is_graded_whatever_it_hands_in(run, folder, assigned):
         ("row_shares", "undefined_name"),
     }
     run("nbgrader", "export")
-    exported = {row["student_id"]: float(row["score"]) for row in table(folder / "grades.csv")}
-    assert exported == {who.replace("=", "'="): len(won) for who, won in expected.items()}
+    exported = {row["student_id"]: row["score"] for row in table(folder / "grades.csv")}
+    final = {who.replace("=", "'="): f"{len(won)}.0" for who, won in expected.items()}
+    assert exported == final | {"looping": "", "a truncated": ""}
     run("nbgrader", "generate_feedback", NAME, "--student", "partly")
     page = folder / "feedback" / "partly" / NAME / f"{NAME}.html"
     assert summed.advice[:15] in page.read_text(encoding="utf-8")
@@ -290,5 +208,6 @@ def test_an_instructors_own_cells_and_an_answer_left_over(run, folder, write_lec
     notebook = answered(released, {first: 'prediction = "c"', second: "prediction = ("})
     write_whole(folder / "submitted" / "one" / name, notebook_bytes(notebook))
     write_whole(folder / "submitted" / "all" / name, notebook_bytes(source))
-    run("nbgrader", "autograde", lecture.name)
+    assert "own solutions" in run("nbgrader", "autograde", lecture.name, status=1)
     assert points(folder) == {"one": {first}, "all": {first, second, "own"}}
+    assert "own: 1 of 2 right\n    1  NameError" in run("course", "mistakes", ".", lecture.name)

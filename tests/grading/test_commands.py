@@ -1,0 +1,178 @@
+"""`course grade` and `course marks`, on downloads named as Moodle and Canvas name them."""
+
+import json
+import re
+import socket
+import zipfile
+from copy import deepcopy
+
+import pytest
+from nbformat import v4
+
+from course_tools.files import notebook_bytes, read_notebook, write_whole
+from tests.grading.classes import NAME, RIGHT, SUMMED, answered, place, points, table, zipped
+
+pytestmark = pytest.mark.slow
+FILE = f"{NAME}.ipynb"
+# Not the instructor's words, as students' answers are not.
+OWN = RIGHT | {"row_shares": "def row_shares(A):\n    return (A.T / A.sum(1)).T"}
+MARK_BY_HAND = """
+from nbgrader.api import Gradebook
+with Gradebook("sqlite:///gradebook.db", "descent") as book:
+    book.find_grade("why", "{0}", "{0}", "essay").manual_score = 1.5
+    book.find_comment("why", "{0}", "{0}", "essay").manual_comment = "<b>Half</b> of it."
+    book.db.commit()
+"""
+
+
+@pytest.fixture
+def handed_out(run, folder, assigned):
+    """The small assignment, with an essay for 2 points."""
+    source = read_notebook(assigned)
+    role = {"schema_version": 3, "grade_id": "why", "points": 2, "locked": False}
+    essay = {"nbgrader": role | {"grade": True, "solution": True}}
+    source.cells += [v4.new_markdown_cell("Why?"), v4.new_markdown_cell("So.", metadata=essay)]
+    write_whole(assigned, notebook_bytes(source))
+    run("nbgrader", "generate_assignment", NAME)
+    return read_notebook(folder / "release" / NAME / FILE)
+
+
+def listed(output):
+    """Student: their reasons."""
+    reasons = {}
+    for names, reason in re.findall(r"\n\n *(.+)\n((?: {4}.*\n)+)", output):
+        for name in names.split("; "):
+            reasons[name] = reasons.get(name, "") + " ".join(reason.split())
+    return reasons
+
+
+def pages(path):
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name).decode() for name in archive.namelist()}
+
+
+def test_an_untidy_moodle_download_is_marked_or_listed(run, folder, handed_out):
+    right, blank = answered(handed_out, OWN), notebook_bytes(handed_out)
+    colab, essay, disordered = deepcopy(right), deepcopy(right), deepcopy(right)
+    colab.cells[1].source = f"from google.colab import drive\n{colab.cells[1].source}"
+    colab.cells[2].source = f"drive.mount('/content')\n{colab.cells[2].source}"
+    essay.cells.append(v4.new_markdown_cell("Because the errors cancel."))
+    at = place(right, "product_by_hand")
+    disordered.cells[at - 1].source = "product = later"
+    disordered.cells[at].outputs = [v4.new_output("display_data", {"text/plain": "✓ Right. Yes."})]
+    copied = answered(handed_out, OWN | {"product_by_hand": "product = ...  # your answer here"})
+    copied.cells[at + 1 : at + 1] = [
+        v4.new_code_cell(c.source) for c in right.cells[at - 1 : at + 1]
+    ]
+    summed = notebook_bytes(answered(handed_out, OWN | {"average_miss": SUMMED}))
+    work = {
+        "Ann Lee_1": {FILE: blank, f"{NAME}-Copy1.ipynb": summed},
+        "Ann Lee_2": {"work.zip": zipped({"../../../a/[b]/hw [1].ipynb": notebook_bytes(copied)})},
+        "Zoë <i>Colab_3": {"a/b/Copy of hw.ipynb": notebook_bytes(colab)},
+        "Es Say_4": {FILE: notebook_bytes(essay)},
+        "Dis Order_5": {FILE: notebook_bytes(disordered)},
+        "=Pe Deef_6": {"work.pdf": b"%PDF"},
+    }
+    files = {
+        f"{who}_assignsubmission_file/{name}": content
+        for who, own in work.items()
+        for name, content in own.items()
+    }
+    write_whole(folder / "moodle.zip", zipped(files))
+    roster = (
+        "Class list;;\nIdentifier;Full name;Username\nParticipant 1;Ann Lee;ann1\n"
+        "Participant 2;Ann Lee;ann2\nParticipant 3;Zoë <i>Colab;zoe\nParticipant 4;Es Say;essay\n"
+        "Participant 5;Dis Order;dis\nParticipant 7;Ab Sent;absent\n"
+    )
+    write_whole(folder / "class.csv", roster.encode("cp1252"))
+    command = ("course", "grade", ".", "0", "moodle.zip", "--roster", "class.csv")
+    said = run(*command, status=1)
+    assert "with nothing handed in: absent\n" in said
+    reasons = listed(said)
+    assert reasons.keys() == {"essay", "dis", "=Pe Deef"}
+    assert reasons["essay"] == "To be marked by hand: why."
+    assert reasons["dis"].startswith("product_by_hand: Right in the saved notebook")
+    assert "not on the roster" in reasons["=Pe Deef"] and "work.pdf" in reasons["=Pe Deef"]
+
+    def marks():
+        rows = table(folder / "upload" / NAME / "marks-moodle.csv")
+        assert all(row["Last modified (grade)"] for row in rows)
+        return {row["Identifier"].removeprefix("Participant "): row["Grade"] for row in rows}
+
+    assert listed(run("course", "marks", ".", "0", "--accept", "essay", status=1)) == reasons
+    assert marks() == {"1": "4", "2": "5", "3": "5"}
+
+    # The instructor mends one file, marks the essay, and accepts the 0.
+    write_whole(folder / "submitted" / "dis" / NAME / FILE, notebook_bytes(right))
+    run("python", "-c", MARK_BY_HAND.format(NAME))
+    assert listed(run(*command, status=1)).keys() == {"=Pe Deef"}
+    run("course", "marks", ".", "0", "--accept", "=Pe Deef", "--out-of", "70")
+    assert marks() == {"1": "40", "2": "50", "3": "50", "4": "65", "5": "50", "6": "0"}
+    feedback = pages(folder / "upload" / NAME / "feedback-moodle.zip")
+    by_participant = {name.split("_")[1]: page for name, page in feedback.items()}
+    assert all(name.split("_")[2:4] == ["assignsubmission", "file"] for name in feedback)
+    assert "4 of 7" in by_participant["1"] and "Divide it by" in by_participant["1"]
+    assert "Zoë &lt;i&gt;Colab" in by_participant["3"]
+    assert "&lt;b&gt;Half" in by_participant["4"]
+
+
+def test_a_canvas_download_and_a_late_resubmission(run, folder, handed_out):
+    right = notebook_bytes(answered(handed_out, OWN))
+    first = {"leeann_71_901_hw_2_final.ipynb": notebook_bytes(handed_out)}
+    write_whole(folder / "1.zip", zipped(first | {"wubo_72_text.html": b"I was ill."}))
+    assert listed(run("course", "grade", ".", NAME, "1.zip", status=1)).keys() == {"wubo"}
+    write_whole(folder / "2" / "submissions" / "leeann_LATE_71_903_hw-1.ipynb", right)
+    roster = 'Student,ID,SIS Login ID,Section\n  Points Possible,,,\n"Lee, Ann",71,al,A\n'
+    write_whole(folder / "class.csv", roster.encode())
+    run("course", "grade", ".", NAME, "2", "--roster", "class.csv", status=1)
+    assert points(folder) == {"al": set(OWN)}
+    assert [path.name for path in folder.glob("replaced/*/*/*")] == list(first)
+
+    run("course", "marks", ".", NAME, status=1)
+    rows = table(folder / "upload" / NAME / "marks-canvas.csv")
+    assert list(rows[0]) == ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", NAME]
+    assert [(row["ID"], row[NAME]) for row in rows] == [("", "7"), ("71", "5")]
+    ((name, page),) = pages(folder / "upload" / NAME / "feedback-canvas.zip").items()
+    assert name == "leeann_LATE_71_903_hw-1.ipynb"
+    assert "5 of 7" in "".join(json.loads(page)["cells"][0]["source"])
+
+
+def test_a_run_has_no_network_and_only_its_own_files(run, folder, handed_out, tmp_path):
+    """Each answer is right only if its reach succeeds, as it does once the sandbox is off."""
+    private = tmp_path / "private.txt"
+    private.write_bytes(b"private")
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        reaches = {
+            "average_miss": f"open({str(private)!r}).close()",
+            "product_by_hand": f"open({str(folder / 'gradebook.db')!r}).close()",
+            "misses": f"__import__('socket').create_connection({server.getsockname()}).close()",
+            "column_minus_flat": f"open({str(tmp_path / 'written.txt')!r}, 'w').close()",
+            "row_shares": "open('own.txt', 'w').close(), open('data/beside.txt').close()",
+        }
+        answers = {name: f"{reach}; exec({OWN[name]!r})" for name, reach in reaches.items()}
+        answers = {name: f"if True: {code}" for name, code in answers.items()}
+        student = folder / "submitted" / "ada [1]"  # with no folder for the assignment
+        write_whole(student / FILE, notebook_bytes(answered(handed_out, answers)))
+        write_whole(student / "data" / "beside.txt", b"")
+
+        said = run("nbgrader", "autograde", NAME, PATH="", status=1)
+        assert "Nothing was run" in said and "--no-sandbox" in said
+        assert not points(folder)
+        assert "FileNotFoundError" in run("nbgrader", "autograde", NAME, status=1)
+        assert points(folder) == {"ada [1]": {"row_shares"}}
+        assert not (tmp_path / "written.txt").exists()
+        run("course", "grade", ".", NAME, "--no-sandbox", PATH="")
+        assert points(folder) == {"ada [1]": set(OWN)}
+
+
+def test_a_cell_of_the_course_that_is_too_slow_costs_no_points(run, folder, assigned):
+    source = read_notebook(assigned)
+    source.cells[1].source += "\n__import__('time').sleep(600)"
+    write_whole(assigned, notebook_bytes(source))
+    run("nbgrader", "generate_assignment", NAME)
+    right = answered(read_notebook(folder / "release" / NAME / FILE), OWN)
+    write_whole(folder / "submitted" / "ada" / NAME / FILE, notebook_bytes(right))
+    said = run("nbgrader", "autograde", NAME, "--Execute.timeout=1", status=1)
+    assert "Not graded. The course's own cell" in said
+    run("course", "marks", ".", NAME, status=1)
+    assert not (folder / "upload").exists()
