@@ -91,7 +91,9 @@ class GradeClass(Autograde):
                     rmtree(graded)
                 record.doubts = self._grade_files(room, student, files)
             except Exception as error:  # one student's trouble must not stop the class
-                cause = error if isinstance(error, CourseError) else repr(error)[:300]
+                cause = (
+                    error if isinstance(error, CourseError) else f"{type(error).__name__}: {error}"
+                )
                 record.doubts = [f"Not graded. {cause}"]
                 with room.gradebook() as gradebook:  # so that it has a row, like everyone
                     gradebook.update_or_create_student(student)
@@ -136,8 +138,8 @@ class GradeOne(Autograde):
     """nbgrader's steps, without its changes of folder and environment, which threads share."""
 
     def grade(self, assignment: str, student: str, notebooks: list[str]) -> None:
-        self.writer = FilesWriter(parent=self)
-        self.exporter = self.exporter_class(parent=self)
+        self.writer = FilesWriter(parent=self, config=self.config)
+        self.exporter = self.exporter_class(parent=self, config=self.config)
         self.notebooks = notebooks
         self.run_pre_convert_hook()
         self.init_assignment(assignment, student)

@@ -132,7 +132,7 @@ def _identify(
     owners: dict[str, Sender],
     senders: set[Sender],
 ) -> str:
-    """Their ID in the gradebook, which is `known` if the roster tells. No two accounts share one."""
+    """Their ID in the gradebook, `known` if the roster tells. No two accounts share one."""
     if known and sender.account and owners.get(known, sender).account not in ("", sender.account):
         known = None
     for student, owner in owners.items():
@@ -149,7 +149,7 @@ def _identify(
 
 
 def _rename(room: Classroom, old: str, new: str) -> bool:
-    """Move work that was collected before the roster told whose it is, unless a person marked it."""
+    """Move work to the ID that a roster now gives it, unless a person has marked it."""
     before, after = (room.path(room.course.submitted_directory, who) for who in (old, new))
     if after.exists() or not before.exists():
         return False

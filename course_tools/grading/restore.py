@@ -10,7 +10,7 @@ from copy import deepcopy
 from nbformat import NotebookNode, v4
 
 from course_tools.errors import CourseError
-from course_tools.grading.strays import gather, is_answer, role, tag, words
+from course_tools.grading.strays import gather, is_answer, role, tag
 
 AS_RELEASED = "as-released"  # the tag of a code cell that is the course's own, and not edited
 _NEW_CELL: dict[str, Callable[[str], NotebookNode]] = {
@@ -22,7 +22,8 @@ _NEW_CELL: dict[str, Callable[[str], NotebookNode]] = {
 def restore(submitted: NotebookNode, released: NotebookNode) -> NotebookNode:
     """The submission with every grading and set-up cell present once, and locked ones unedited."""
     originals = _match(submitted.cells, released.cells)
-    if not any("nbgrader" in released.cells[n].metadata for n in originals.values()):
+    pairs = ((submitted.cells[place], released.cells[n]) for place, n in originals.items())
+    if not any(_is_proof(cell, original) for cell, original in pairs if role(original)):
         raise CourseError("It has none of this assignment's exercises. Is it another assignment?")
 
     # A lost cell goes back before the next surviving one, so after what the student added there.
@@ -51,10 +52,16 @@ def restore(submitted: NotebookNode, released: NotebookNode) -> NotebookNode:
     return notebook
 
 
+def _is_proof(cell: NotebookNode, original: NotebookNode) -> bool:
+    """That the notebook is this assignment. A blank such as `prediction = ...` is in many."""
+    same = cell.get("id") == original.id or role(cell).get("grade_id") == role(original)["grade_id"]
+    return same or not is_answer(original)
+
+
 def _match(submitted: list[NotebookNode], released: list[NotebookNode]) -> dict[int, int]:
     """Place in the submission: number in the release. Editors drop ids or metadata, or both."""
     originals: dict[int, int] = {}
-    for mark in (lambda c: c.get("id"), lambda c: role(c).get("grade_id"), words):
+    for mark in (lambda c: c.get("id"), lambda c: role(c).get("grade_id"), _words):
         taken = set(originals.values())
         marks = [mark(cell) for cell in released]
         free = {m: n for n, m in enumerate(marks) if m and n not in taken and marks.count(m) == 1}
@@ -76,6 +83,10 @@ def _rebuild(cell: NotebookNode, original: NotebookNode | None) -> list[Notebook
         return [deepcopy(original), new]
     new.update(id=original.id, metadata=deepcopy(original.metadata))
     return [new]
+
+
+def _words(cell: NotebookNode) -> str:
+    return " ".join(cell.source.split())
 
 
 def _is_setup(cell: NotebookNode) -> bool:
