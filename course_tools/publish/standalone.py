@@ -18,6 +18,7 @@ from course_tools.lectures import Lecture
 from course_tools.publish import edition
 from course_tools.source import METADATA, unlink_lectures
 
+PIP = '%pip install --quiet "ipywidgets!=8.1.9"'  # that version shows nothing in VS Code
 INSTALL = """\
 # This installs the course if it is missing, as it is in Colab.
 from glob import glob
@@ -26,7 +27,7 @@ from importlib.util import find_spec
 
 if find_spec("course_utils") is None:
     if wheel := max(glob("descent_course-*.whl"), default=None):
-        %pip install --quiet $wheel
+        {pip} $wheel
     else:
         {otherwise}
     invalidate_caches()"""
@@ -72,8 +73,9 @@ def standalone(
             text = unlink_lectures(cell.source, keep={name[:2] for name in addresses})
             text = _LECTURE.sub(lambda link: addresses.get(link[1], link[0]), text)
             cell.source = _with_pictures(text, lecture.notebook().parent)
-    fetch = f"%pip install --quiet --requirement {requirements}" if requirements else ASK_FOR_WHEEL
-    first = [v4.new_code_cell(INSTALL.format(otherwise=fetch), id="install", metadata=OFF_SLIDES)]
+    fetch = f"{PIP} --requirement {requirements}" if requirements else ASK_FOR_WHEEL
+    install = INSTALL.format(pip=PIP, otherwise=fetch)
+    first = [v4.new_code_cell(install, id="install", metadata=OFF_SLIDES)]
     if files := enclosures(lecture, cells):
         first.append(v4.new_code_cell(_unpacker(files), id="files", metadata=OFF_SLIDES | FOLDED))
     notebook: NotebookNode = v4.new_notebook(cells=first + cells, metadata=METADATA)
