@@ -20,7 +20,7 @@ PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -q -n
 INSTALL := $(BIN)/python -m pip install --quiet -c constraints.txt
 RECIPE := pyproject.toml constraints.txt $(shell find course_tools/jupyter -type f)
 
-.PHONY: help lab present doctor test test-slow test-all test-extras lint notebooks site slides pdf bench constraints
+.PHONY: help lab present doctor test test-slow test-all test-hosted test-extras lint notebooks site slides pdf bench constraints
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' Makefile
@@ -40,9 +40,12 @@ test: $(DEV) ## Run the solved notebooks and the quick tests
 
 test-slow: $(DEV) ## Run the unsolved notebooks, and the tests that need Chromium and Firefox
 	$(PYTEST) -m "slow and not extra" --dist loadfile notebooks
-	$(PYTEST) -m "slow and not extra" --dist worksteal course_lectures tests
+	$(PYTEST) -m "slow and not extra and not hosted" --dist worksteal course_lectures tests
 
 test-all: test test-slow ## Run both
+
+test-hosted: $(DEV) ## Test on Colab's packages and on a JupyterHub (needs root and npm)
+	$(PYTEST) --dist loadfile tests/hosted
 
 test-extras: $(DEV) ## Test the lectures that need an extra package (install PyTorch first)
 	$(PYTEST) -m extra --dist loadfile

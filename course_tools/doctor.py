@@ -88,6 +88,8 @@ def extensions() -> Iterator[str]:
             yield f"The extension {name} is missing. For {purpose}, {cure}"
         elif name in disabled:
             yield f"{name} is disabled. For {purpose}, run: jupyter labextension enable {name}"
+    if metadata.version("ipywidgets").startswith("7."):  # which suits Colab
+        yield f'JupyterLab cannot show the widgets of ipywidgets 7. Run: {PIP} "ipywidgets>=8.1.8"'
     if "descent-slides" in found:
         installed = Path(found["descent-slides"]["ext_path"])
         if _contents(installed) != _contents(TOOLS / "jupyter/descent-slides"):

@@ -19,13 +19,13 @@ OPTIONS = (
 def main() -> None:
     """Bring the student's copy up to date, and become their server."""
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
-    parser.add_argument("--handout", type=Path, help="a student's copy of your own course")
+    parser.add_argument("--from", dest="release", help="the course.zip of a course of your own")
     given, for_the_server = parser.parse_known_args()
 
     os.umask(0o077)
     # If this fails it says why in the log, and the student still gets to their work.
     init = [sys.executable, "-P", "-m", "course_tools", "init", str(Path.home() / COPY)]
-    subprocess.run(init, cwd=given.handout, check=False)
+    subprocess.run(init + ["--from", given.release] if given.release else init, check=False)
 
     os.environ["JUPYTER_RUNTIME_DIR"] = str(Path.home() / ".run")  # a socket's path must be short
     for threads in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):  # the class shares the cores

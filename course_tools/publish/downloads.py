@@ -14,9 +14,10 @@ from markupsafe import Markup
 from nbformat import NotebookNode
 
 from course_tools.files import notebook_bytes, write_whole
-from course_tools.lectures import Lecture
+from course_tools.lectures import Lecture, is_own_course
 from course_tools.publish.standalone import standalone
 from course_tools.publish.wheel import wheel_name, write_wheel
+from course_tools.settings import course_settings
 
 FOLDER = "downloads"
 BRANCH = "colab"
@@ -34,7 +35,7 @@ def links(lecture: Lecture, top: str = "") -> dict[str, str]:
 
 
 def colab_address(lecture: Lecture) -> str | None:
-    if repository := _on_github():
+    if repository := _on_github(lecture.root):
         path = f"{repository}/blob/{BRANCH}/{quote(lecture.name)}.ipynb"
         return f"https://colab.research.google.com/github/{path}"
     return None
@@ -54,7 +55,7 @@ def write(lectures: Sequence[Lecture], folder: Path, report: Callable[[str], Non
     report("Writing the notebooks to download, and the wheel")
     addresses = {each.name: address for each in lectures if (address := colab_address(each))}
     requirements = None
-    if repository := _on_github():
+    if repository := _on_github(lectures[0].root):
         raw = f"https://raw.githubusercontent.com/{repository}/{BRANCH}"
         requirements = f"{raw}/{REQUIREMENTS}"
         write_whole(folder / FOLDER / REQUIREMENTS, f"{raw}/{quote(wheel_name())}\n".encode())
@@ -64,7 +65,9 @@ def write(lectures: Sequence[Lecture], folder: Path, report: Callable[[str], Non
     write_wheel(folder / FOLDER)
 
 
-def _on_github() -> str | None:
-    """The repository as OWNER/NAME."""
-    address = f"{os.environ.get('GITHUB_SERVER_URL')}/{os.environ.get('GITHUB_REPOSITORY')}"
-    return found[1] if (found := _GITHUB.fullmatch(address)) else None
+def _on_github(root: Path) -> str | None:
+    """The repository as OWNER/NAME. GitHub tells a workflow its own; an instructor's is private."""
+    address = course_settings(root).repository
+    if address is None and not is_own_course(root):
+        address = f"{os.environ.get('GITHUB_SERVER_URL')}/{os.environ.get('GITHUB_REPOSITORY')}"
+    return found[1] if (found := _GITHUB.fullmatch(address or "")) else None

@@ -1,6 +1,7 @@
 """A lecture as one notebook that needs no file beside it."""
 
 import base64
+import hashlib
 import mimetypes
 import re
 import textwrap
@@ -12,6 +13,8 @@ from urllib.parse import unquote
 import resvg_py
 from nbformat import NotebookNode, v4
 
+from course_checker.course import HANDED_OUT, VARIABLE
+from course_tools.checker_files import checker_files
 from course_tools.enclosures import enclosures
 from course_tools.errors import CourseError
 from course_tools.lectures import Lecture
@@ -38,7 +41,7 @@ raise ModuleNotFoundError(
         )"""
 UNPACK = """\
 #@title The files that this lecture reads. This writes those that are missing.
-import base64, pathlib, zlib
+import base64, os, pathlib, zlib
 
 for _name, _packed in {{
 {files}
@@ -76,8 +79,8 @@ def standalone(
     fetch = f"{PIP} --requirement {requirements}" if requirements else ASK_FOR_WHEEL
     install = INSTALL.format(pip=PIP, otherwise=fetch)
     first = [v4.new_code_cell(install, id="install", metadata=OFF_SLIDES)]
-    if files := enclosures(lecture, cells):
-        first.append(v4.new_code_cell(_unpacker(files), id="files", metadata=OFF_SLIDES | FOLDED))
+    if unpack := _unpacker(enclosures(lecture, cells), checker_files(lecture.root)):
+        first.append(v4.new_code_cell(unpack, id="files", metadata=OFF_SLIDES | FOLDED))
     notebook: NotebookNode = v4.new_notebook(cells=first + cells, metadata=METADATA)
     return notebook
 
@@ -103,7 +106,13 @@ def _data_url(path: Path) -> str:
     return f"data:{kind};base64,{base64.b64encode(content).decode()}"
 
 
-def _unpacker(files: Mapping[str, bytes]) -> str:
+def _unpacker(enclosed: Mapping[str, bytes], course: Mapping[str, bytes]) -> str:
+    """Each edition of an instructor's course gets a folder, so that none overwrites another."""
+    folder = f".course-{hashlib.sha256(ascii(sorted(course.items())).encode()).hexdigest()[:8]}"
+    files = {**enclosed, **{f"{folder}/{name}": data for name, data in course.items()}}
     packed = {name: base64.b64encode(zlib.compress(data)).decode() for name, data in files.items()}
     lines = "\n".join(f"{name!r}: {text!r}," for name, text in packed.items())
-    return UNPACK.format(files=textwrap.indent(lines, "    "))
+    code = UNPACK.format(files=textwrap.indent(lines, "    ")) if files else ""
+    if course:
+        code += f'\nos.environ["{VARIABLE}"] = os.path.abspath("{folder}/{HANDED_OUT}")'
+    return code

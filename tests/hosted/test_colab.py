@@ -117,5 +117,6 @@ def test_live_figures_follow_their_controls_and_play(colab):
         assert batch.evaluate("menu => menu.selectedOptions[0]?.text") == "all"
         playground.locator(".widget-play:visible .fa-play").click()
         expect(playground.locator(".descent-code")).to_be_hidden()
-        page.screenshot(path="/tmp/colab-w7.png"); race.screenshot(path="/tmp/colab-w7b.png")
+        page.screenshot(path="/tmp/colab-w7.png")
+        race.screenshot(path="/tmp/colab-w7b.png")
         assert page.locator(".output_stderr, .output_error").count() == 0

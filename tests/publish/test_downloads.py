@@ -3,6 +3,9 @@
 import base64
 import io
 import re
+import subprocess
+import sys
+from unittest.mock import Mock
 
 import nbformat
 import pytest
@@ -10,6 +13,7 @@ from IPython.core.inputtransformer2 import TransformerManager
 from PIL import Image
 
 from course_tools.errors import CourseError
+from course_tools.execute import execute
 from course_tools.files import read_notebook
 from course_tools.lectures import find_lectures
 from course_tools.publish import downloads
@@ -108,3 +112,35 @@ def test_elsewhere_there_is_no_colab_link_and_the_first_cell_asks_for_the_wheel(
     monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
     with pytest.raises(ModuleNotFoundError, match="Download its wheel"):
         exec(code, {})
+
+
+def test_a_wheel_beside_the_notebook_is_installed(small_course, tmp_path, monkeypatch):
+    install = standalone(small_course[0], {}, "https://example.com/requirements.txt").cells[0]
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
+    (tmp_path / "descent_course-1-py3-none-any.whl").touch()
+    shell = Mock()
+    names = {"get_ipython": lambda: shell}
+    exec(TransformerManager().transform_cell(install.source), names)
+    shell.run_line_magic.assert_called_once_with(
+        "pip", 'install --quiet "ipywidgets!=8.1.9" $wheel'
+    )
+    assert names["wheel"] == "descent_course-1-py3-none-any.whl"
+
+
+@pytest.mark.slow
+def test_an_instructors_own_lecture_runs_alone(tmp_path):
+    course = tmp_path / "course"
+    course.mkdir()
+    settings = 'lectures = [1]\nrepository = "https://github.com/some-one/the.course"\n'
+    (course / "descent.toml").write_text(settings, encoding="utf-8")
+    for command in (["new", "trees"], ["site", "16"]):
+        subprocess.run([sys.executable, "-m", "course_tools", *command], cwd=course, check=True)
+    page = (course / "build/site/notebooks/16_trees.html").read_text(encoding="utf-8")
+    assert f"{COLAB}/16_trees.ipynb" in page
+    notebook = read_notebook(course / "build/site/downloads/16_trees.ipynb")
+    course.rename(tmp_path / "gone")
+    notebook.cells.append(nbformat.v4.new_code_cell("summary()"))
+    execute(notebook)
+    table = notebook.cells[-1].outputs[0].data["text/plain"]
+    assert re.findall(r"^.* (\d\d)_\w+.ipynb:", table, re.MULTILINE) == ["01", "16"]

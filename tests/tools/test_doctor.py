@@ -79,3 +79,8 @@ def test_a_stale_extension(plant):
     plant("labextensions/descent-slides/package.json", package)
     plant("labextensions/descent-slides/src/entry.js", "old")
     assert "out of date" in diagnosis()
+
+
+def test_widgets_that_are_too_old_for_jupyterlab(monkeypatch):
+    monkeypatch.setattr(metadata, "version", lambda name: "7.7.1")
+    assert 'pip install "ipywidgets>=8.1.8"' in "\n".join(doctor.extensions())
