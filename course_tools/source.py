@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -48,6 +48,7 @@ MARKING = "# List the model answer's points that your own argument makes, as in 
 MODEL = (
     "<details>\n<summary>When you have written yours: a model answer</summary>\n\n{}\n\n</details>"
 )
+SOLVED_MODEL = "**Model answer.** {}"
 
 _NO_TEXT = "<!-- no text -->"
 _BEFORE_CODE = re.compile(r"^(\+\+\+ \{.*\n)\n(?=\n*```\{code-cell\})", re.MULTILINE)
@@ -62,15 +63,14 @@ def read_source(lecture: Lecture, solutions: bool, notes: bool = False) -> Noteb
     withheld = {"essay"} if solutions else {"claim", "solution"}
     if not notes:
         withheld.add("notes")
-    seen: Counter[str] = Counter()
     taught = {other.name for other in find_lectures(root=lecture.root)}
     skipping = False
-    for written, place in written_cells(lecture):
+    placed = written_cells(lecture)
+    for (written, place), identity in zip(placed, cell_ids(c for c, _ in placed), strict=True):
         try:
             cell = _convert(written, solutions)
         except CourseError as error:
             raise CourseError(f"{place}: {error}") from error
-        seen[written.source] += 1
         tags = set(written.metadata.get("tags", []))
         if cell.cell_type == "markdown":
             cell.source = unlink_lectures(cell.source, keep=taught)
@@ -81,10 +81,16 @@ def read_source(lecture: Lecture, solutions: bool, notes: bool = False) -> Noteb
         if skipping:
             cell.metadata["slideshow"] = {"slide_type": "skip"}
         if not withheld & tags and not (skipping and "notes" in tags):
-            identity = f"{seen[written.source]} {written.source}"
-            cell.id = hashlib.sha256(identity.encode("utf-8")).hexdigest()[:12]
+            cell.id = identity
             notebook.cells.append(cell)
     return notebook
+
+
+def cell_ids(written: Iterable[NotebookNode]) -> Iterator[str]:
+    seen: Counter[str] = Counter()
+    for cell in written:
+        seen[cell.source] += 1
+        yield hashlib.sha256(f"{seen[cell.source]} {cell.source}".encode()).hexdigest()[:12]
 
 
 def written_cells(lecture: Lecture) -> list[tuple[NotebookNode, str]]:
@@ -107,7 +113,7 @@ def all_cells(lecture: Lecture) -> list[tuple[NotebookNode, str]]:
 
 def read_file(file: Path) -> list[tuple[NotebookNode, str]]:
     try:
-        cells = list(_parse(file.read_text(encoding="utf-8-sig")))
+        cells = list(parse_cells(file.read_text(encoding="utf-8-sig")))
     except (MystMetadataParsingError, UnicodeDecodeError) as error:
         cause = " ".join(str(error).split())
         raise CourseError(f"{file.name}: {cause}") from error
@@ -125,19 +131,20 @@ def unlink_lectures(text: str, keep: Collection[str] = ()) -> str:
     return _LECTURE_LINK.sub(unlinked, text)
 
 
-def _parse(text: str) -> Iterator[tuple[NotebookNode, int]]:
+def parse_cells(text: str) -> Iterator[tuple[NotebookNode, int]]:
     """Each cell, and its line. Tags with no text under them, which Jupytext would drop, go to the
     code that follows."""
     parsed = myst_to_notebook(_BEFORE_CODE.sub(rf"\1{_NO_TEXT}\n", text), add_source_map=True)
     waiting: dict[str, Any] = {}
+    start = 0
     for cell, line in zip(parsed.cells, parsed.metadata.source_map, strict=True):
         if cell.source == _NO_TEXT:
-            waiting = cell.metadata
+            waiting, start = cell.metadata, line
             continue
         if waiting:
             tags = dict.fromkeys([*waiting.get("tags", []), *cell.metadata.get("tags", [])])
             cell.metadata.update(waiting, tags=list(tags))
-            waiting = {}
+            waiting, line = {}, start
         yield cell, line
 
 
@@ -171,7 +178,7 @@ def _convert(written: NotebookNode, solutions: bool) -> NotebookNode:
         if solutions:
             text = text.replace("../figures/", "../../figures/")
         if "model" in tags:
-            text = f"**Model answer.** {text}" if solutions else MODEL.format(text)
+            text = (SOLVED_MODEL if solutions else MODEL).format(text)
         cell = v4.new_markdown_cell(NOTE.format(text) if "notes" in tags else text)
         cell.metadata.update(metadata)
     return cell

@@ -39,6 +39,16 @@ def notebooks(
 
 
 @app.command()
+def keep(
+    notebook: Annotated[Path, typer.Argument(help="Such as my-lectures/03_optimizers.ipynb.")],
+) -> None:
+    """Carry the changes that you saved in a notebook back to the lecture's source."""
+    from course_tools.keep import keep
+
+    keep(notebook.expanduser(), course_root(), typer.echo)
+
+
+@app.command()
 def preview(
     lecture: Annotated[str, typer.Argument(help="A lecture number, such as 04.")],
     out: Annotated[Path, typer.Option(help="Folder for the pictures.")] = Path("build/preview"),

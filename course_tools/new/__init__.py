@@ -38,7 +38,7 @@ def new_course(folder: Path) -> Path:
 
 def copy_lecture(lecture: Lecture) -> None:
     """Put one of our lectures into the instructor's folder, where it takes the place of ours."""
-    _refuse_installed(lecture.root)
+    refuse_installed(lecture.root)
     target = lectures_folder(lecture.root) / lecture.folder.name
     if target.exists():
         raise CourseError(f"{target} is there already.")
@@ -85,7 +85,7 @@ def _teach(root: Path, number: int) -> None:
     write_whole(root / SETTINGS, text.encode(encoding))
 
 
-def _refuse_installed(root: Path) -> None:
+def refuse_installed(root: Path) -> None:
     if root.name == HANDED_OUT or not (has_settings(root) or (root / "pyproject.toml").is_file()):
         raise CourseError(
             "Lectures are written in a course of your own, not an installed copy. Run this in "
@@ -94,7 +94,7 @@ def _refuse_installed(root: Path) -> None:
 
 
 def _free_place(wanted: str, root: Path) -> Lecture:
-    _refuse_installed(root)
+    refuse_installed(root)
     parts = re.fullmatch(r"(?:([0-9]{1,2})_)?([a-z][a-z0-9]*(?:_[a-z0-9]+)*)", wanted)
     if parts is None or len(parts[2]) > LONGEST_NAME:
         raise CourseError(

@@ -5,6 +5,7 @@ names its own edition, so an interrupted update needs no repair: the next run fi
 """
 
 import itertools
+import os
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
@@ -141,8 +142,9 @@ def _bring_up_to_date(
 
 def back_up(folder: Path, name: str, content: bytes) -> str:
     """Keep the content under the first free number, unless it is there already."""
+    stem, suffix = os.path.splitext(name)
     for number in itertools.count(1):
-        backup = f"{BACKUPS}/{name.removesuffix('.ipynb')}.{number}.ipynb"
+        backup = f"{BACKUPS}/{stem}.{number}{suffix}"
         if not (folder / backup).exists():
             write_whole(folder / backup, content)
         if (folder / backup).read_bytes() == content:

@@ -20,11 +20,11 @@ def material(root: Path, presenter: bool = False) -> Iterator[tuple[str, Noteboo
     folders, texts = {""}, []
     for lecture in find_lectures(root=root):
         if presenter:
-            versions = {"": _moved_up(presenters_notebook(lecture), folders=2)}
+            versions = {"": moved_up(presenters_notebook(lecture), folders=2)}
         else:
-            versions = {"": _moved_up(generated(lecture, solutions=False), folders=1)}
+            versions = {"": moved_up(generated(lecture, solutions=False), folders=1)}
             if settings.releases_solutions(lecture):
-                versions["solutions/"] = _moved_up(generated(lecture, solutions=True), folders=1)
+                versions["solutions/"] = moved_up(generated(lecture, solutions=True), folders=1)
         for folder, notebook in versions.items():
             folders.add(folder)
             texts += [cell.source for cell in notebook.cells]
@@ -51,7 +51,7 @@ def _front_page(settings: Settings) -> str:
     return "\n\n".join(lines) + "\n"
 
 
-def _moved_up(notebook: NotebookNode, folders: int) -> NotebookNode:
+def moved_up(notebook: NotebookNode, folders: int) -> NotebookNode:
     for key in ("descent", KEY):
         notebook.metadata.pop(key, None)
     for cell in notebook.cells:
