@@ -4,7 +4,7 @@ The code is only read here. The build then runs what is left, which shows any ot
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from nbformat import NotebookNode, v4
 
@@ -46,11 +46,11 @@ def leave_out(lecture: Lecture, placed: list[Placed]) -> list[Placed]:
     cells = [cell for cell, _ in placed]
     if not (gone := untaught(lecture, cells)):
         return placed
-    needed = _needed(lecture, cells, gone)
+    needed, variables = _needed(lecture, cells, gone), list(_variables(cells))
     kept: list[Placed] = []
     lost: set[str] = set()  # variables and exercises
     for number, (cell, place) in enumerate(placed):
-        binds, reads = _names(cell)
+        binds, reads = variables[number]
         if number in gone and cell.cell_type == "markdown":
             if late := _LATE_HEADING.search(cell.source):
                 raise CourseError(f"{place}: put a line `+++` above `{late[1]}`, or it goes too.")
@@ -70,11 +70,8 @@ def _needed(lecture: Lecture, cells: Sequence[NotebookNode], gone: dict[int, str
     """Which of the cells that have gone set a variable that a later cell reads."""
     needed = set()
     wanted: set[str] = set()
-    for number, cell in reversed(list(enumerate(cells))):
-        binds, reads = _names(cell)
-        if _has(cell, "exercise"):  # it cannot change a variable of the lecture's
-            above = (other for other in cells[:number] if not _has(other, "exercise"))
-            binds = binds.difference(*(_names(other).binds for other in above))
+    for number, (binds, reads) in reversed(list(enumerate(_variables(cells)))):
+        cell = cells[number]
         if _has(cell, "claim") or (number in gone and not binds & wanted):
             continue
         if number in gone:
@@ -89,8 +86,16 @@ def _needed(lecture: Lecture, cells: Sequence[NotebookNode], gone: dict[int, str
     return needed
 
 
-def _names(cell: NotebookNode) -> Names:
-    return names(cell.source if cell.cell_type == "code" else "")
+def _variables(cells: Sequence[NotebookNode]) -> Iterator[Names]:
+    """What each cell sets and reads. An exercise cannot change a variable of the lecture's."""
+    lectures: set[str] = set()
+    for cell in cells:
+        binds, reads = names(cell.source if cell.cell_type == "code" else "")
+        if _has(cell, "exercise"):
+            binds = binds - lectures
+        elif not _has(cell, "claim"):
+            lectures |= binds
+        yield Names(binds, reads)
 
 
 def _quoted(cell: NotebookNode) -> set[str]:
