@@ -18,6 +18,8 @@ RIGHT = {
     "misses": "def misses(y_hat, y):\n    return y_hat.ravel() - y",
     "row_shares": "def row_shares(A):\n    return A / A.sum(1)[:, None]",
 }
+# Right too, and not the instructor's word for word.
+OWN = RIGHT | {"row_shares": "def row_shares(A):\n    return (A.T / A.sum(1)).T"}
 SUMMED = "def average_miss(y_hat, y):\n    return abs(y_hat - y).sum()"
 SCORES = """
     SELECT student_id, base_cell.name, auto_score FROM grade

@@ -10,12 +10,10 @@ import pytest
 from nbformat import v4
 
 from course_tools.files import notebook_bytes, read_notebook, write_whole
-from tests.grading.classes import NAME, RIGHT, SUMMED, answered, place, points, table, zipped
+from tests.grading.classes import NAME, OWN, SUMMED, answered, place, points, table, zipped
 
 pytestmark = pytest.mark.slow
 FILE = f"{NAME}.ipynb"
-# Not the instructor's words, as students' answers are not.
-OWN = RIGHT | {"row_shares": "def row_shares(A):\n    return (A.T / A.sum(1)).T"}
 MARK_BY_HAND = """
 from nbgrader.api import Gradebook
 with Gradebook("sqlite:///gradebook.db", "descent") as book:
@@ -40,7 +38,7 @@ def handed_out(run, folder, assigned):
 def listed(output):
     """Student: their reasons."""
     reasons = {}
-    for names, reason in re.findall(r"\n\n *(.+)\n((?: {4}.*\n)+)", output):
+    for names, reason in re.findall(r"(?<=\n)\n *(.+)\n((?: {4}.*\n)+)", output):
         for name in names.split("; "):
             reasons[name] = reasons.get(name, "") + " ".join(reason.split())
     return reasons
@@ -138,7 +136,7 @@ def test_a_canvas_download_and_a_late_resubmission(run, folder, handed_out):
 
 
 def test_a_run_has_no_network_and_only_its_own_files(run, folder, handed_out, tmp_path):
-    """Each answer is right only if its reach succeeds, as it does once the sandbox is off."""
+    """Each answer is right only if the statement before it succeeds."""
     private = tmp_path / "private.txt"
     private.write_bytes(b"private")
     with socket.create_server(("127.0.0.1", 0)) as server:
@@ -161,8 +159,12 @@ def test_a_run_has_no_network_and_only_its_own_files(run, folder, handed_out, tm
         assert "FileNotFoundError" in run("nbgrader", "autograde", NAME, status=1)
         assert points(folder) == {"ada [1]": {"row_shares"}}
         assert not (tmp_path / "written.txt").exists()
+        assert b"ConnectionRefused" in (folder / "autograded/ada [1]" / NAME / FILE).read_bytes()
+        socket.create_connection(server.getsockname()).close()  # though it is listening
+
+        # Here the test suite itself keeps the kernel off the network.
         run("course", "grade", ".", NAME, "--no-sandbox", PATH="")
-        assert points(folder) == {"ada [1]": set(OWN)}
+        assert points(folder) == {"ada [1]": set(OWN) - {"misses"}}
 
 
 def test_a_cell_of_the_course_that_is_too_slow_costs_no_points(run, folder, assigned):

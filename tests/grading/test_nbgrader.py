@@ -18,7 +18,7 @@ from course_tools.lectures import ROOT, find_lectures
 from course_tools.source import read_source
 from course_utils.exercises import EXERCISES
 from course_utils.exercises.kinds import ChoiceExercise
-from tests.grading.classes import NAME, RIGHT, SUMMED, answered, points, table
+from tests.grading.classes import NAME, OWN, RIGHT, SUMMED, answered, points, table
 
 pytestmark = pytest.mark.slow
 RELEASE_0_1 = "72ca2c2"
@@ -52,7 +52,7 @@ def test_every_lecture_is_released_as_students_know_it_and_one_is_graded(run, fo
 
 
 def test_a_class_made_by_release_0_1_still_grades(run, folder, tmp_path):
-    """Its own code makes and releases the class. Its set-up cell imports modules that have moved."""
+    """Its own code makes and releases the class, which imports modules that have moved."""
     old = tmp_path / "0.1"
     packed = subprocess.check_output(["git", "archive", "--format=zip", RELEASE_0_1], cwd=ROOT)
     zipfile.ZipFile(io.BytesIO(packed)).extractall(old)
@@ -63,8 +63,8 @@ def test_a_class_made_by_release_0_1_still_grades(run, folder, tmp_path):
     released = read_notebook(folder / "release" / name / f"{name}.ipynb")
     assert "course_lectures" not in json.dumps(released)
     answers = {
-        "sigmoid": "def sigmoid(z):\n    return activations.sigmoid(z) + 0 * len(width)",
-        "log_loss_by_hand": "cost = -np.log(0.8 * 0.6 * 0.1) / 3",
+        "sigmoid": "def sigmoid(z):\n    return 1 / (1 + np.exp(-z))",
+        "log_loss_by_hand": "cost = -np.log(0.8 * 0.6 * 0.1) / 3 + 0 * len(width)",
         "log_loss": "def log_loss(logits, y):\n    return 0.0",
         "separable_data": 'prediction = "b"',
     }
@@ -101,7 +101,7 @@ def with_lost_cells(right):
 def test_a_class_is_graded_whatever_it_hands_in(run, folder, assigned):
     run("nbgrader", "generate_assignment", NAME)
     released = read_notebook(folder / "release" / NAME / f"{NAME}.ipynb")
-    right = answered(released, RIGHT)
+    right = answered(released, OWN)
     exercise = EXERCISES["average_miss"]
     seen = float(exercise.reference(*exercise.probes[0]))
     partly = {
