@@ -12,6 +12,9 @@ from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
+from course_tools.publish.numbering import TAG, formula_id
+from course_tools.publish.website import search
+
 DOCSTRINGS = MarkdownIt("commonmark", {"html": False}).enable("table")
 # A line such as "l1, l2: the penalties." starts an item in a list of settings.
 SETTING = re.compile(r"(?<=[.\n]\n)([a-z_0-9]+(?:, [a-z_0-9]+)*): ")
@@ -43,10 +46,20 @@ def unquote_pictures(app: Sphinx, doctree: nodes.document) -> None:
             image["uri"] = unquote(image["uri"])
 
 
-def keep_solutions_out_of_search(app: Sphinx, doctree: nodes.document) -> None:
-    name = app.env.docname
-    if name.startswith("notebooks/solutions/") and not name.endswith("/index"):
-        app.env.metadata[name]["no-search"] = ""
+def add_anchors(app: Sphinx, doctree: nodes.document) -> None:
+    """Give an address to each numbered formula, and each row of the formula sheet and glossary."""
+    for formula in doctree.findall(nodes.math_block):
+        formula["ids"] += map(formula_id, TAG.findall(formula.astext()))
+    if app.env.docname in search.LISTS:
+        for row in doctree.findall(nodes.row):
+            if isinstance(row.parent, nodes.tbody):
+                row["names"].append(f"term {row[0].astext().lower()}")
+                doctree.set_id(row)
+
+
+def skip_sphinx_search(app: Sphinx, doctree: nodes.document) -> None:
+    """search.py writes the index. Of Sphinx's search we keep the page and the stemmer."""
+    app.env.metadata[app.env.docname]["no-search"] = ""
 
 
 def read_docstring_as_markdown(
@@ -67,8 +80,9 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_config_value("course_root", "", "env")
     app.set_html_assets_policy("always")  # MathJax starts every page's script
     app.connect("doctree-read", unquote_pictures, priority=400)  # before they are collected
-    for change in (keep_tags, unlink_unpublished, keep_solutions_out_of_search):
+    for change in (keep_tags, add_anchors, unlink_unpublished, skip_sphinx_search):
         app.connect("doctree-read", change)
     app.connect("autodoc-process-docstring", read_docstring_as_markdown)
     app.connect("autodoc-skip-member", skip_fields)
+    app.connect("build-finished", search.write_index)
     return {"parallel_read_safe": True}

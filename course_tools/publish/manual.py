@@ -1,0 +1,67 @@
+"""The pages of docs/ on the website: their order, and what they say of unpublished lectures."""
+
+import re
+import shutil
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from course_tools.lectures import Lecture
+from course_tools.publish import edition
+from course_tools.publish.numbering import TAG, formula_id
+
+# The sidebar, after the lectures.
+ORDER = {
+    "For students": ("browser", "students", "practice"),
+    "Reference": ("formulas", "glossary", "library", "plots", "tables"),
+    "For instructors": ("instructors", "own-course", "publishing", "hub", "grading", "homework"),
+    "For authors": (
+        "lectures",
+        "exercises",
+        "problems",
+        "derivations",
+        "architecture",
+        "performance",
+    ),
+}
+# A row of the formula sheet or the glossary. It ends with the numbers of formulas or lectures.
+_ROW = re.compile(r"^(\|.*\| )([\d.]+(?:, [\d.]+)*) \|\n", re.MULTILINE)
+_EMPTY_TABLE = re.compile(r"^(## .*\n+)?\|.*\n\|[-:|]+\n(?!\|)", re.MULTILINE)
+
+
+def write_manual(lectures: Sequence[Lecture], folder: Path) -> dict[str, list[str]]:
+    """Put the pages into `folder`, and return their names under the sidebar's headings."""
+    docs = lectures[0].root / "docs"
+    if docs.is_dir():
+        shutil.copytree(docs, folder, ignore=shutil.ignore_patterns(".*", "*.py"))
+    addresses = _addresses(lectures)
+    for page in (folder / "formulas.md", folder / "glossary.md"):
+        if page.is_file():
+            page.write_text(cited_only(page.read_text("utf-8"), addresses), "utf-8")
+
+    names = {page.relative_to(folder).with_suffix("").as_posix() for page in folder.rglob("*.md")}
+    headings = {**ORDER, "More": sorted(names.difference(*ORDER.values()))}
+    return {
+        heading: [f"docs/{name}" for name in pages if name in names]
+        for heading, pages in headings.items()
+    }
+
+
+def cited_only(text: str, addresses: Mapping[str, str]) -> str:
+    """The page with only the rows that cite one of these numbers, which become links."""
+
+    def row(match: re.Match[str]) -> str:
+        numbers = [number for number in match[2].split(", ") if number in addresses]
+        links = ", ".join(f'<a href="{addresses[number]}">{number}</a>' for number in numbers)
+        return f"{match[1]}{links} |\n" if numbers else ""
+
+    return _EMPTY_TABLE.sub("", _ROW.sub(row, text))
+
+
+def _addresses(lectures: Sequence[Lecture]) -> dict[str, str]:
+    """Where each lecture ("7") and each formula ("7.22") is, as seen from docs/."""
+    addresses = {}
+    for lecture in lectures:
+        page = addresses[str(int(lecture.name[:2]))] = f"../notebooks/{lecture.name}.html"
+        for cell in edition.read_cells(lecture):
+            addresses |= {n: f"{page}#{formula_id(n)}" for n in TAG.findall(cell.source)}
+    return addresses
