@@ -1,11 +1,16 @@
 """The website in a real browser, from files, with outside requests blocked."""
 
+import re
 import subprocess
 import sys
+from urllib.parse import urlencode
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from bs4 import BeautifulSoup
+from playwright.sync_api import expect
 
+from course_checker.result import Result, Status
 from course_tools.browser import offline_page
 from course_tools.errors import CourseError
 from course_tools.lectures import ROOT
@@ -19,15 +24,26 @@ PROBLEMS = """() => {
     const all = selector => [...document.querySelectorAll(selector)];
     const prose = document.querySelector("article").cloneNode(true);
     prose.querySelectorAll("mjx-container, code, pre, dl.py").forEach(element => element.remove());
+    const right = element => element.getBoundingClientRect().right;
+    const isCut = element => right(element) > right(document.querySelector("article")) + 4
+        && !element.closest(".more-right");
     return [
         ...document.documentElement.scrollWidth > innerWidth ? ["is wider than the screen"] : [],
         ...prose.textContent.match(/(\\$|\\\\[a-zA-Z(\\[]).{0,40}/g) ?? [],
         ...all("mjx-merror").map(error => error.dataset.mjxError),
+        ...all("article :is(table, pre, mjx-container, img)").filter(isCut).map(e => e.outerHTML.slice(0, 99)),
+        ...all("article :is(p, .cell_output) img").filter(image => !image.matches(":has(+ .enlarge)")).map(e => e.alt),
         ...all("img").filter(image => !image.naturalWidth || !image.alt).map(image => image.src),
     ];
 }"""
 LOCAL_LINKS = """() => [...document.links].filter(link => link.protocol === "file:")
-    .map(link => link.href.split("#")[0])"""
+    .map(link => link.href.replace(/#$/, ""))"""
+ANCHORS = """() => [...document.querySelectorAll("[id]")].map(e => `${location.href}#${e.id}`)"""
+
+# axe cannot judge text on a gradient, nor formulas. Only a figure may keep its white paper.
+LIGHT_PATCHES = """() => [...document.querySelectorAll("article :not(img, mjx-math *)")]
+    .filter(element => /rgb\\(2\\d\\d, 2\\d\\d, 2\\d\\d/.test(getComputedStyle(element).background))
+    .map(element => element.outerHTML.slice(0, 99))"""
 
 
 def visit(page, address):
@@ -35,9 +51,18 @@ def visit(page, address):
     page.wait_for_selector("html[data-ready]", state="attached")
 
 
-def serious_findings(page):
+def search(page, folder, words):
+    """The addresses that are found, best first."""
+    visit(page, f"{(folder / 'search.html').as_uri()}?{urlencode({'q': words})}")
+    while page.is_visible("#more"):
+        page.click("#more")
+    return page.eval_on_selector_all("#results a", "all => all.map(a => a.getAttribute('href'))")
+
+
+def serious_findings(page, only=None):
     # A formula's glyphs are hidden from assistive technology, and are most of a page's nodes.
     options = {"resultTypes": ["violations"], "preload": False}  # preloading fails on files
+    options |= {"runOnly": [only]} if only else {}
     results = Axe().run(page, {"exclude": [["mjx-math"]]}, options)
     return [
         f"{finding['id']}: {node['html'][:150]}"
@@ -49,7 +74,15 @@ def serious_findings(page):
 
 def test_the_whole_site(course, tmp_path):
     subprocess.run([sys.executable, "-m", "course_tools", "site"], cwd=tmp_path, check=True)
-    folder, complaints = tmp_path / "build" / "site", []
+    folder = tmp_path / "build" / "site"
+    check_every_page(course, folder)
+    with offline_page(390, 700) as (page, _):
+        for check in (check_the_search, check_a_phone, check_both_themes):
+            check(page, folder)
+
+
+def check_every_page(course, folder):
+    complaints, links = [], set()
     files = {path.as_uri() for path in folder.rglob("*")}
     lectures = {lecture.name: lecture for lecture in course}
     pages = [path for path in sorted(folder.rglob("*.html")) if path.parent.name != "slides"]
@@ -62,7 +95,9 @@ def test_the_whole_site(course, tmp_path):
         page.on("requestfailed", lambda request: complaints.append(request.url))
         for name, path in names.items():
             visit(page, path.as_uri())
-            found = page.evaluate(PROBLEMS) + sorted(set(page.evaluate(LOCAL_LINKS)) - files)
+            found = page.evaluate(PROBLEMS)
+            links |= set(page.evaluate(LOCAL_LINKS))
+            files |= set(page.evaluate(ANCHORS))
             if name.startswith(AUDITED):
                 found += serious_findings(page)
             complaints += [f"{name}: {problem}" for problem in found]
@@ -81,15 +116,82 @@ def test_the_whole_site(course, tmp_path):
             complaints += [f"{name}, wide: {problem}" for problem in serious_findings(page)]
         page.fill("input[name=q]", "sigmoid")
         page.keyboard.press("Enter")
-        page.get_by_text("Search finished").wait_for(timeout=120_000)
-        results = page.eval_on_selector_all("ul.search a", "all => all.map(a => a.href).join()")
-        assert "notebooks/04_logistic" in results and "api/activations" in results
-        assert "solutions/0" not in results
+        page.wait_for_selector("#results a")
+        results = page.evaluate("descent.index.map(entry => entry.address)")
+        links |= {f"{folder.as_uri()}/{address}" for address in results}
+        assert not [address for address in results if "solutions/" in address]
+        complaints += [f"dead link: {link}" for link in sorted(links - files)]
 
         page.evaluate("document.querySelector('article').append(new Image(9, 9))")
         assert page.evaluate(PROBLEMS) and "image-alt" in str(serious_findings(page))
         assert refused == []
     assert not complaints, "\n".join(complaints)
+
+
+def check_the_search(page, folder):
+    for words, best in {
+        "Nesterov": "notebooks/03_optimizers.html#nesterov-accelerated-gradient",
+        "minibatch": "notebooks/02_stochastic_gradient_descent.html#mini-batches",
+        "MLPClassifier": "api/models.html#course_utils.models.MLPClassifier",
+        "(7.22)": "notebooks/07_backpropagation.html#formula-7-22",
+    }.items():
+        assert search(page, folder, words)[0] == best
+        page.wait_for_function("!document.querySelector('.excerpt .math:not(:has(mjx-container))')")
+        assert page.evaluate(PROBLEMS) == []
+    assert page.locator(".excerpt mjx-container").count() and not serious_findings(page)
+    page.locator("#results a").first.click()
+    page.wait_for_url("**/07_*")
+    page.wait_for_selector("html[data-ready]", state="attached")
+    expect(page.locator("#formula-7-22")).to_be_in_viewport(timeout=120_000)
+
+    for british, american in (("regularisation", "regularization"), ("colour", "color")):
+        found = search(page, folder, american)
+        assert found == search(page, folder, british)
+        pages = {address.partition("#")[0] for address in found}
+        for path in folder.glob("notebooks/*.html"):
+            prose = BeautifulSoup(path.read_text("utf-8"), "html.parser").select("article p")
+            if any(f" {british} " in paragraph.text for paragraph in prose):
+                assert f"notebooks/{path.name}" in pages
+
+    assert search(page, folder, "<img src=x> zzzz") == []
+    assert "“<img src=x> zzzz”" in page.text_content("#found")
+
+
+def check_a_phone(page, folder):
+    visit(page, (folder / "notebooks/07_backpropagation.html").as_uri())
+    table = page.locator(".table-wrapper", has_text="Finite differences").first
+    sign = "box => getComputedStyle(box, '::before').visibility"
+    assert table.evaluate(sign) == "visible"
+    table.evaluate("box => box.scrollTo(9999, 0)")
+    expect(table).not_to_have_class(re.compile("more-right"), timeout=120_000)
+    assert table.evaluate(sign) == "hidden"
+
+    diagram = page.locator("article p:has(> img)").first
+    diagram.get_by_role("button", name="Enlarge").press("Enter")
+    large = page.locator("dialog img")
+    large.evaluate("image => image.decode()")
+    assert large.bounding_box()["width"] > 2 * diagram.bounding_box()["width"]
+    page.keyboard.press("Escape")
+    large.wait_for(state="detached")
+
+
+def check_both_themes(page, folder):
+    """The light theme is audited with every page. Here are the dark one and the button."""
+    page.emulate_media(color_scheme="dark")
+    verdicts = "".join(Result(status, "Some `advice`.")._repr_html_() for status in Status)
+    paper = "getComputedStyle(document.body).backgroundColor"
+    for name in ("index", "notebooks/07_backpropagation", "api/losses", "search"):
+        visit(page, f"{(folder / name).as_uri()}.html?q=sigmoid")
+        page.eval_on_selector_all("details", "all => all.forEach(fold => fold.open = true)")
+        page.locator("article").evaluate(
+            "(e, html) => e.insertAdjacentHTML('beforeend', html)", verdicts
+        )
+        assert page.evaluate(paper) == "rgb(17, 24, 31)"
+        assert page.evaluate(LIGHT_PATCHES) == []
+        assert serious_findings(page, only="color-contrast") == []
+    page.locator(".theme-toggle:visible").click()
+    assert page.evaluate(paper) == "rgb(255, 255, 255)"
+    assert serious_findings(page, only="color-contrast") == []
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::PendingDeprecationWarning")
