@@ -7,6 +7,7 @@ from nbformat import NotebookNode, v4
 from course_tools.lectures import Lecture
 from course_tools.publish import edition
 from course_tools.publish.additions import Addition
+from course_tools.settings import course_settings
 from course_tools.source import METADATA
 
 SPOILER = '<details class="spoiler">\n<summary>Show the result</summary>'
@@ -21,13 +22,17 @@ def chapter(
         links = {"The lecture, unsolved": f"../{lecture.name}.html"}
     else:
         links = {"Slides": f"../slides/{lecture.name}.html"}
-        links["Solutions"] = f"solutions/{lecture.name}.html"
+        if course_settings(lecture.root).releases_solutions(lecture):
+            links["Solutions"] = f"solutions/{lecture.name}.html"
     anchors = "".join(f'<a href="{address}">{text}</a>' for text, address in links.items())
+    after = {cell.id: "".join(each.after(lecture, cell) for each in added) for cell in cells}
+    # What follows the first cell is about the whole lecture, so it goes right under the title.
+    top = f'<p class="versions">{anchors}</p>{after.pop(cells[0].id)}'
     opening = cells[0].source.partition("\n")[2]
-    cells[0].source = f'# {title}\n\n<p class="versions">{anchors}</p>\n\n{opening}'
+    cells[0].source = f"# {title}\n\n{top}\n\n{opening}"
     code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
-    if downloads := [f"[`{name}`](<path:{name}>)" for name in files if name in code]:
-        cells[0].source += f"\n\nThe code in this lecture reads {', '.join(downloads)}."
+    if read := [f"[`{name}`](<path:{name}>)" for name in files if name in code]:
+        cells[0].source += f"\n\nThe code in this lecture reads {', '.join(read)}."
 
     first_live = edition.first_live(cells)
     shown: list[NotebookNode] = []
@@ -36,7 +41,7 @@ def chapter(
             shown.append(v4.new_markdown_cell(SPOILER))
         for cell in run:
             shown += _for_myst(cell) if cell.cell_type == "code" else [cell]
-            if html := "".join(addition.after(lecture, cell) for addition in added):
+            if html := after.get(cell.id):
                 shown.append(v4.new_markdown_cell(html))
             if cell is first_live:
                 shown.append(v4.new_markdown_cell(f'<p class="still">{edition.STILL}</p>'))

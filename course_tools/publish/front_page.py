@@ -10,19 +10,23 @@ import numpy as np
 from markupsafe import Markup
 from PIL import Image
 
-from course_tools.lectures import Lecture
-from course_tools.publish import edition
+from course_tools.lectures import Lecture, is_own_course
+from course_tools.publish import downloads, edition
 from course_tools.publish.assets import TEMPLATES
 from course_tools.publish.cells import Renderer
+from course_tools.settings import course_settings
 from course_utils.exercises import EXERCISES
 from course_utils.optimizers import Momentum, descend
 
+ATTEMPTED_IN = "01_gradient_descent"
 ATTEMPT = """def mse_gradient(theta, X, y):
     return X.T @ (X @ theta - y)
 """
 
 
-def front_page(lectures: Sequence[Lecture], contents: Mapping[str, list[str]]) -> dict[str, bytes]:
+def front_page(
+    lectures: Sequence[Lecture], contents: Mapping[str, list[str]], interactive: bool
+) -> dict[str, bytes]:
     """index.md and its pictures, by file name. `contents` has the sidebar's pages, by heading."""
     files, cards = {"_static/valley.svg": _valley().encode()}, []
     for lecture in lectures:
@@ -36,13 +40,35 @@ def front_page(lectures: Sequence[Lecture], contents: Mapping[str, list[str]]) -
         card = {"name": lecture.name, "title": edition.title_of(lecture, cells), "figure": figure}
         cards.append(card | {"opening": Renderer(lecture.notebook().parent, {}).markdown(opening)})
 
+    first = lectures[0]
+    course = course_settings(first.root)
     page = TEMPLATES.get_template("index.md").render(
+        course=course,
+        title=_literal(course.title),
+        own=is_own_course(first.root),
+        interactive=interactive,
+        start=f"notebooks/{first.name}.html",
+        notebook=f"{downloads.FOLDER}/{first.name}.ipynb",
+        colab=downloads.colab_address(first),
         cards=cards,
         contents=contents,
         attempt=f'{ATTEMPT}\ncheck("mse_gradient", mse_gradient)',
-        message=_feedback(),
+        message=_feedback() if _may_show_attempt(lectures) else None,
     )
     return files | {"index.md": page.encode()}
+
+
+def _literal(text: str) -> Markup:
+    """The text with character references for all that Markdown could take as markup."""
+    return Markup(re.sub(r"[^\w ]|_", lambda sign: f"&#{ord(sign[0])};", text))
+
+
+def _may_show_attempt(lectures: Sequence[Lecture]) -> bool:
+    """ATTEMPT and its message give away the solution of an exercise."""
+    return any(
+        each.name == ATTEMPTED_IN and course_settings(each.root).releases_solutions(each)
+        for each in lectures
+    )
 
 
 def _feedback() -> Markup | None:

@@ -5,16 +5,16 @@ import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from course_tools.lectures import Lecture
+from course_tools.lectures import ROOT, Lecture, find_lectures, is_own_course
 from course_tools.publish import edition
 from course_tools.publish.numbering import TAG, formula_id
 
-# The sidebar, after the lectures.
+# The sidebar, after the lectures. An instructor's own course has only the first two groups.
 ORDER = {
-    "For students": ("browser", "students", "practice"),
+    "Studying": ("browser", "students", "practice"),
     "Reference": ("formulas", "glossary", "library", "plots", "tables"),
-    "For instructors": ("instructors", "own-course", "publishing", "hub", "grading", "homework"),
-    "For authors": (
+    "Teaching": ("instructors", "own-course", "publishing", "hub", "grading", "homework"),
+    "Contributing": (
         "lectures",
         "exercises",
         "problems",
@@ -30,13 +30,12 @@ _EMPTY_TABLE = re.compile(r"^(## .*\n+)?\|.*\n\|[-:|]+\n(?!\|)", re.MULTILINE)
 
 def write_manual(lectures: Sequence[Lecture], folder: Path) -> dict[str, list[str]]:
     """Put the pages into `folder`, and return their names under the sidebar's headings."""
-    docs = lectures[0].root / "docs"
-    if docs.is_dir():
-        shutil.copytree(docs, folder, ignore=shutil.ignore_patterns(".*", "*.py"))
-    addresses = _addresses(lectures)
-    for page in (folder / "formulas.md", folder / "glossary.md"):
-        if page.is_file():
-            page.write_text(cited_only(page.read_text("utf-8"), addresses), "utf-8")
+    root = lectures[0].root
+    if is_own_course(root):
+        for_others = [f"{name}.md" for name in (*ORDER["Teaching"], *ORDER["Contributing"])]
+        ours = {lecture.name for lecture in find_lectures(root=ROOT)}
+        _copy(ROOT / "docs", folder, [each for each in lectures if each.name in ours], for_others)
+    _copy(root / "docs", folder, lectures)
 
     names = {page.relative_to(folder).with_suffix("").as_posix() for page in folder.rglob("*.md")}
     headings = {**ORDER, "More": sorted(names.difference(*ORDER.values()))}
@@ -46,7 +45,17 @@ def write_manual(lectures: Sequence[Lecture], folder: Path) -> dict[str, list[st
     }
 
 
-def cited_only(text: str, addresses: Mapping[str, str]) -> str:
+def _copy(docs: Path, folder: Path, lectures: Sequence[Lecture], but: Sequence[str] = ()) -> None:
+    if docs.is_dir():
+        ignored = shutil.ignore_patterns(".*", "*.py", *but)
+        shutil.copytree(docs, folder, ignore=ignored, dirs_exist_ok=True)
+    for page in (docs / "formulas.md", docs / "glossary.md"):
+        if page.is_file():
+            text = _cited_only(page.read_text("utf-8-sig"), _addresses(lectures))
+            (folder / page.name).write_text(text, "utf-8")
+
+
+def _cited_only(text: str, addresses: Mapping[str, str]) -> str:
     """The page with only the rows that cite one of these numbers, which become links."""
 
     def row(match: re.Match[str]) -> str:

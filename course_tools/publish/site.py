@@ -1,5 +1,6 @@
 """`course site`: lay the course out as Sphinx sources, and build them with myst-nb."""
 
+import html
 import io
 import re
 import shutil
@@ -13,9 +14,9 @@ from sphinx.util.docutils import docutils_namespace, patch_docutils
 from course_tools.enclosures import enclosures, write_files
 from course_tools.errors import CourseError
 from course_tools.files import notebook_bytes, write_whole
-from course_tools.lectures import Lecture
+from course_tools.lectures import Lecture, is_own_course
 from course_tools.publish import edition
-from course_tools.publish.additions import Addition, additions
+from course_tools.publish.additions import additions
 from course_tools.publish.assets import HERE, TEMPLATES, copy_assets
 from course_tools.publish.chapters import chapter
 from course_tools.publish.decks import write_decks
@@ -23,6 +24,7 @@ from course_tools.publish.front_page import front_page
 from course_tools.publish.manual import write_manual
 from course_tools.publish.output import publishing
 from course_tools.publish.reference import reference_pages
+from course_tools.settings import course_settings
 
 
 def site(
@@ -36,11 +38,10 @@ def site(
     ):
         source = Path(scratch, "source").resolve()
         report("Collecting the pages")
-        added = additions(interactive)
-        _write_sources(lectures, added, source)
+        _write_sources(lectures, interactive, source)
         _run_sphinx(source, lectures[0].root, report)
         shutil.copytree(source.with_name("html"), built, dirs_exist_ok=True)
-        for addition in added:
+        for addition in additions(interactive):
             addition.write(lectures, built, report)
         decks = {lecture.name: f"{lecture.name}.html" for lecture in lectures}
         write_decks(lectures, False, decks, built / "slides", interactive)
@@ -48,30 +49,47 @@ def site(
     return folder
 
 
-def _write_sources(lectures: Sequence[Lecture], added: Sequence[Addition], source: Path) -> None:
+def _write_sources(lectures: Sequence[Lecture], interactive: bool, source: Path) -> None:
     """The sources keep the repository's layout, so that its relative links hold."""
     root = lectures[0].root
+    solved = list(filter(course_settings(root).releases_solutions, lectures))
+    for solutions, chosen in ((False, lectures), (True, solved)):
+        for lecture in chosen:
+            path = source / lecture.notebook(solutions).relative_to(root)
+            files = enclosures(lecture, edition.read_cells(lecture, solutions))
+            page = chapter(lecture, solutions, files, [] if solutions else additions(interactive))
+            write_whole(path, notebook_bytes(page))
+            write_files(path.parent, files)
+    # An instructor's folder has its slide style and figures only once its lectures have been read.
     copy_assets(source / "_static", root)
     if (root / "figures").is_dir():
         shutil.copytree(root / "figures", source / "figures")
-    for lecture in lectures:
-        for solutions in (False, True):
-            path = source / lecture.notebook(solutions).relative_to(root)
-            files = enclosures(lecture, edition.read_cells(lecture, solutions))
-            page = chapter(lecture, solutions, files, [] if solutions else added)
-            write_whole(path, notebook_bytes(page))
-            write_files(path.parent, files)
 
     contents = {"Lectures": [f"notebooks/{lecture.name}" for lecture in lectures]}
     contents |= write_manual(lectures, source / "docs")
     contents["Reference"].append("api/index")
-    contents["For students"].append("notebooks/solutions/index")
-    pages = {
-        **front_page(lectures, contents),
-        **reference_pages(),
-        "notebooks/solutions/index.md": TEMPLATES.get_template("solutions.md").render().encode(),
+    if solved:
+        contents["Studying"].append("notebooks/solutions/index")
+        index = TEMPLATES.get_template("solutions.md").render()
+        write_whole(source / "notebooks/solutions/index.md", index.encode())
+    write_files(source, front_page(lectures, contents, interactive) | reference_pages())
+
+
+def _configuration(source: Path, root: Path) -> dict[str, object]:
+    """What website/conf.py leaves open."""
+    course = course_settings(root)
+    return {
+        "course_root": root,
+        "html_static_path": [str(source / "_static")],
+        "html_title": html.escape(course.title),  # the theme writes it as it is
+        "html_logo": course.logo and _copy_logo(course.logo, source),
+        "html_context": {"course": course, "own": is_own_course(root)},
     }
-    write_files(source, pages)
+
+
+def _copy_logo(logo: Path, source: Path) -> str:
+    """Under a name that needs no quoting in an address, and that no other file has."""
+    return str(shutil.copyfile(logo, source / f"logo{logo.suffix}"))
 
 
 def _run_sphinx(source: Path, root: Path, report: Callable[[str], None]) -> None:
@@ -84,7 +102,7 @@ def _run_sphinx(source: Path, root: Path, report: Callable[[str], None]) -> None
             outdir=source.with_name("html"),
             doctreedir=source.with_name("doctrees"),
             buildername="html",
-            confoverrides={"course_root": str(root), "html_static_path": [str(source / "_static")]},
+            confoverrides=_configuration(source, root),
             status=None,
             warning=warnings,
         )

@@ -33,7 +33,7 @@ PROBLEMS = """() => {
         ...all("mjx-merror").map(error => error.dataset.mjxError),
         ...all("article :is(table, pre, mjx-container, img)").filter(isCut).map(e => e.outerHTML.slice(0, 99)),
         ...all("article :is(p, .cell_output) img").filter(image => !image.matches(":has(+ .enlarge)")).map(e => e.alt),
-        ...all("img").filter(image => !image.naturalWidth || !image.alt).map(image => image.src),
+        ...all("img").filter(image => !image.naturalWidth || !(image.alt || image.role)).map(image => image.src),
     ];
 }"""
 LOCAL_LINKS = """() => [...document.links].filter(link => link.protocol === "file:")
@@ -51,10 +51,10 @@ def visit(page, address):
     page.wait_for_selector("html[data-ready]", state="attached")
 
 
-def search(page, folder, words):
+def search(page, folder, words, every=False):
     """The addresses that are found, best first."""
     visit(page, f"{(folder / 'search.html').as_uri()}?{urlencode({'q': words})}")
-    while page.is_visible("#more"):
+    while every and page.is_visible("#more"):
         page.click("#more")
     return page.eval_on_selector_all("#results a", "all => all.map(a => a.getAttribute('href'))")
 
@@ -142,11 +142,11 @@ def check_the_search(page, folder):
     page.locator("#results a").first.click()
     page.wait_for_url("**/07_*")
     page.wait_for_selector("html[data-ready]", state="attached")
-    expect(page.locator("#formula-7-22")).to_be_in_viewport(timeout=120_000)
+    expect(page.locator("#formula-7-22 + div")).to_be_in_viewport(timeout=120_000)
 
     for british, american in (("regularisation", "regularization"), ("colour", "color")):
-        found = search(page, folder, american)
-        assert found == search(page, folder, british)
+        found = search(page, folder, american, every=True)
+        assert found == search(page, folder, british, every=True)
         pages = {address.partition("#")[0] for address in found}
         for path in folder.glob("notebooks/*.html"):
             prose = BeautifulSoup(path.read_text("utf-8"), "html.parser").select("article p")

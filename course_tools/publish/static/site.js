@@ -12,7 +12,12 @@ if (innerWidth < 600) MathJax.chtml.displayAlign = "left";
 
   function fit() {
     descent.shrinkMaths(0.75);
-    const boxes = [...all("pre, div")].filter(box => getComputedStyle(box).overflowX === "auto");
+    // A formula that is longer than its line gets a line of its own.
+    const inline = [...all(":is(p, li) span.math")];
+    const long = inline.map(e => e.firstElementChild?.offsetWidth > e.closest("p, li").clientWidth);
+    inline.forEach((formula, index) => formula.classList.toggle("long", long[index]));
+
+    const boxes = [...all("pre, div, .math.long")].filter(box => getComputedStyle(box).overflowX === "auto");
     const widths = boxes.map(box => box.scrollWidth - box.clientWidth);
     boxes.forEach((box, index) => {
       if (widths[index] > 0) box.tabIndex = 0; // so that the arrow keys can scroll it

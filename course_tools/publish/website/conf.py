@@ -1,8 +1,7 @@
-"""Sphinx's settings. `course site` writes the sources and supplies the static files."""
+"""Sphinx's settings. `course site` writes the sources and supplies the title and files."""
 
 from course_tools.publish.colours import DARK, LIGHT
 
-project = html_title = "Descent"
 language = "en"
 extensions = ["myst_nb", "sphinx.ext.autodoc", "course_tools.publish.website.extension"]
 exclude_patterns = ["_static"]

@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
@@ -12,6 +11,7 @@ from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
+from course_tools.lectures import ROOT
 from course_tools.publish.numbering import TAG, formula_id
 from course_tools.publish.website import search
 
@@ -28,14 +28,14 @@ def keep_tags(app: Sphinx, doctree: nodes.document) -> None:
 
 
 def unlink_unpublished(app: Sphinx, doctree: nodes.document) -> None:
-    """A link to code, or to a lecture that is held back, becomes text. A broken one still warns."""
+    """A link to code, or to a page that is held back, becomes text. A broken one still warns."""
     for link in list(doctree.findall(addnodes.pending_xref)):
         target = link["reftarget"].partition("#")[0]
         if link["reftype"] != "myst" or link.get("refdomain") == "doc" or not target:
             continue
         path = posixpath.normpath(posixpath.join(posixpath.dirname(app.env.docname), target))
         elsewhere = not path.startswith(("docs/", "notebooks/"))
-        if elsewhere or Path(app.config.course_root, path).exists():
+        if elsewhere or any((root / path).exists() for root in (app.config.course_root, ROOT)):
             link.replace_self(link.children)
 
 
@@ -48,8 +48,9 @@ def unquote_pictures(app: Sphinx, doctree: nodes.document) -> None:
 
 def add_anchors(app: Sphinx, doctree: nodes.document) -> None:
     """Give an address to each numbered formula, and each row of the formula sheet and glossary."""
-    for formula in doctree.findall(nodes.math_block):
-        formula["ids"] += map(formula_id, TAG.findall(formula.astext()))
+    for formula in list(doctree.findall(nodes.math_block)):
+        if ids := [formula_id(number) for number in TAG.findall(formula.astext())]:
+            formula.parent.insert(formula.parent.index(formula), nodes.target(ids=ids))
     if app.env.docname in search.LISTS:
         for row in doctree.findall(nodes.row):
             if isinstance(row.parent, nodes.tbody):
@@ -77,7 +78,7 @@ def skip_fields(
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    app.add_config_value("course_root", "", "env")
+    app.add_config_value("course_root", ROOT, "env")
     app.set_html_assets_policy("always")  # MathJax starts every page's script
     app.connect("doctree-read", unquote_pictures, priority=400)  # before they are collected
     for change in (keep_tags, add_anchors, unlink_unpublished, skip_sphinx_search):
