@@ -20,5 +20,17 @@ class Addition(Protocol):
         """Put the files that the HTML refers to into the site, whose top is `folder`."""
 
 
+class Stills:
+    """Without recorded frames, each live figure says that it is a still picture."""
+
+    def after(self, lecture: Lecture, cell: NotebookNode) -> str:
+        return str(frames.caption(lecture, cell, on_site=True))
+
+    def write(
+        self, lectures: Sequence[Lecture], folder: Path, report: Callable[[str], None]
+    ) -> None:
+        """The pictures are in the pages already."""
+
+
 def additions(interactive: bool) -> list[Addition]:
-    return [downloads, answering, frames] if interactive else [downloads]
+    return [downloads, answering, frames] if interactive else [downloads, Stills()]

@@ -34,7 +34,6 @@ def chapter(
     if read := [f"[`{name}`](<path:{name}>)" for name in files if name in code]:
         cells[0].source += f"\n\nThe code in this lecture reads {', '.join(read)}."
 
-    first_live = edition.first_live(cells)
     shown: list[NotebookNode] = []
     for is_spoiler, run in edition.runs(cells):
         if is_spoiler:
@@ -43,8 +42,6 @@ def chapter(
             shown += _for_myst(cell) if cell.cell_type == "code" else [cell]
             if html := after.get(cell.id):
                 shown.append(v4.new_markdown_cell(html))
-            if cell is first_live:
-                shown.append(v4.new_markdown_cell(f'<p class="still">{edition.STILL}</p>'))
         if is_spoiler:
             shown.append(v4.new_markdown_cell("</details>"))
     metadata = {"kernelspec": METADATA["kernelspec"], "language_info": {"name": "python"}}

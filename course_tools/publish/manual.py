@@ -32,7 +32,8 @@ def write_manual(lectures: Sequence[Lecture], folder: Path) -> dict[str, list[st
     """Put the pages into `folder`, and return their names under the sidebar's headings."""
     root = lectures[0].root
     if is_own_course(root):
-        for_others = [f"{name}.md" for name in (*ORDER["Teaching"], *ORDER["Contributing"])]
+        wanted = (*ORDER["Studying"], *ORDER["Reference"])
+        for_others = [page.name for page in ROOT.glob("docs/*.md") if page.stem not in wanted]
         ours = {lecture.name for lecture in find_lectures(root=ROOT)}
         _copy(ROOT / "docs", folder, [each for each in lectures if each.name in ours], for_others)
     _copy(root / "docs", folder, lectures)

@@ -16,7 +16,7 @@ from course_tools.errors import CourseError
 from course_tools.files import notebook_bytes, write_whole
 from course_tools.lectures import Lecture, is_own_course
 from course_tools.publish import edition
-from course_tools.publish.additions import additions
+from course_tools.publish.additions import Stills, additions
 from course_tools.publish.assets import HERE, TEMPLATES, copy_assets
 from course_tools.publish.chapters import chapter
 from course_tools.publish.decks import write_decks
@@ -57,7 +57,8 @@ def _write_sources(lectures: Sequence[Lecture], interactive: bool, source: Path)
         for lecture in chosen:
             path = source / lecture.notebook(solutions).relative_to(root)
             files = enclosures(lecture, edition.read_cells(lecture, solutions))
-            page = chapter(lecture, solutions, files, [] if solutions else additions(interactive))
+            added = [Stills()] if solutions else additions(interactive)
+            page = chapter(lecture, solutions, files, added)
             write_whole(path, notebook_bytes(page))
             write_files(path.parent, files)
     # An instructor's folder has its slide style and figures only once its lectures have been read.

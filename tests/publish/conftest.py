@@ -78,6 +78,11 @@ class Contents:
         outputs = [o for cell in self.cells(on_slides) for o in cell.get("outputs", [])]
         return [o.metadata["image/png"]["alt"] for o in outputs if "image/png" in o.get("data", {})]
 
+    def live_figures(self, solved):
+        cells = self.solved if solved else self.student
+        outputs = [output for cell in cells for output in cell.get("outputs", [])]
+        return sum(o.get("metadata", {}).get("image/png", {}).get("live", False) for o in outputs)
+
     def found(self, text):
         """Which kinds of private passage the text has."""
         public = letters(" ".join(c.source for c in self.cells(on_slides=False)))

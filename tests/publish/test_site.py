@@ -31,9 +31,12 @@ PROBLEMS = """() => {
         ...document.documentElement.scrollWidth > innerWidth ? ["is wider than the screen"] : [],
         ...prose.textContent.match(/(\\$|\\\\[a-zA-Z(\\[]).{0,40}/g) ?? [],
         ...all("mjx-merror").map(error => error.dataset.mjxError),
-        ...all("article :is(table, pre, mjx-container, img)").filter(isCut).map(e => e.outerHTML.slice(0, 99)),
-        ...all("article :is(p, .cell_output) img").filter(image => !image.matches(":has(+ .enlarge)")).map(e => e.alt),
-        ...all("img").filter(image => !image.naturalWidth || !(image.alt || image.role)).map(image => image.src),
+        ...all("article :is(table, pre, mjx-container, img)").filter(isCut)
+            .map(e => e.outerHTML.slice(0, 99)),
+        ...all("article :is(p, .cell_output) img").filter(e => !e.matches(":has(+ .enlarge)"))
+            .map(image => `cannot be enlarged: ${image.alt}`),
+        ...all("img").filter(image => !image.naturalWidth || !(image.alt || image.role))
+            .map(image => image.src),
     ];
 }"""
 LOCAL_LINKS = """() => [...document.links].filter(link => link.protocol === "file:")
@@ -104,7 +107,7 @@ def check_every_page(course, folder):
             if lecture := lectures.get(path.stem):
                 private = lecture.found(page.text_content("article"))
                 assert private == ({"exercise"} if "solutions" in name else set()), name
-                assert page.locator(".still").count() == 1
+                assert page.locator(".still").count() == lecture.live_figures("solutions" in name)
                 numbers = page.locator("mlabeledtr > mtd:first-child").all_text_contents()
                 assert numbers == [f"({tag})" for tag in lecture.tags(solved="solutions" in name)]
                 alts = page.evaluate("[...document.images].map(image => image.alt)")

@@ -9,7 +9,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from course_tools.lectures import ROOT, find_lectures
-from course_tools.publish.manual import ORDER, write_manual
+from course_tools.publish.manual import write_manual
 
 TITLE = "Nets <b>&amp; *data* $1 $2 [a](b) ```"
 NAME = "Computing <script>alert(1)</script>"
@@ -56,11 +56,6 @@ def test_the_formula_sheet_and_glossary_hold_only_the_published_lectures(tmp_pat
         assert {number for row in kept for number in cited(row)} == {"0", "1", "2"}
     sheet = (tmp_path / "formulas.md").read_text("utf-8")
     assert re.findall(r"^## (\d+)", sheet, re.MULTILINE) == ["0", "1", "2"]
-
-
-def test_each_page_of_the_manual_has_its_place():
-    """A page with none would be published with every instructor's course."""
-    assert {page.stem for page in ROOT.glob("docs/*.md")} <= set().union(*ORDER.values())
 
 
 @pytest.mark.slow
