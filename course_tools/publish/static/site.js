@@ -51,7 +51,7 @@ if (innerWidth < 600) MathJax.chtml.displayAlign = "left";
   function showTarget() {
     const target = document.querySelector(":target");
     for (let box = target; box; box = box.parentElement) if (box.matches("details")) box.open = true;
-    target?.scrollIntoView({ behavior: "instant" });
+    target?.scrollIntoView();
   }
 
   let isNewVisit = performance.getEntriesByType("navigation")[0]?.type === "navigate";
