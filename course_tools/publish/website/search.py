@@ -80,7 +80,8 @@ def _is_left_out(node: nodes.Element) -> bool:
 
 def _api_entries(described: addnodes.desc, name: str, within: str) -> Iterator[Entry]:
     for member in described.findall(addnodes.desc):
-        signature, content = member[0], member[-1]
+        signature = next(member.findall(addnodes.desc_signature))
+        content = next(member.findall(addnodes.desc_content))
         docstring = [[Markup(n.astext()).striptags()] for n in content if isinstance(n, nodes.raw)]
         *owner, title = signature["fullname"].split(".")
         address = f"{name}.html#{signature['ids'][0]}"
