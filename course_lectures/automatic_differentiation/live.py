@@ -12,7 +12,7 @@ def edge_by_edge() -> Live:
         step=slider("edges crossed", 0, 6, 4),
         x=slider("x", -4, 4, 3, 0.5),
         overwrite=switch("write = in place of +="),
-    )
+    ).record("step", "overwrite")
 
 
 def broadcast_and_back() -> Live:
@@ -21,4 +21,4 @@ def broadcast_and_back() -> Live:
         scenes.copies_and_sums,
         cell=slider("cell of Z", 1, scenes.G.size, 2),
         shape=choice("shape of b", {str(shape): shape for shape in scenes.SHAPES}),
-    )
+    ).record("cell", "shape")

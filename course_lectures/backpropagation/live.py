@@ -1,5 +1,7 @@
 """The live figures of lecture 7."""
 
+import numpy as np
+
 from course_lectures.backpropagation import scenes
 from course_utils.widgets.controls import choice, log_slider, slider
 from course_utils.widgets.live import Live
@@ -11,7 +13,7 @@ def nudge_a_weight() -> Live:
         scenes.one_nudge,
         nudge=slider("change h", -3, 3, 2, 0.05),
         weight=choice("weight", scenes.WEIGHTS),
-    )
+    ).record("weight", nudge=[*np.arange(-3, 3.1, 0.25), -0.1, -0.05, 0.05, 0.1])
 
 
 def step_by_step() -> Live:
@@ -21,7 +23,7 @@ def step_by_step() -> Live:
         step=slider("step", 1, len(scenes.STEPS), 5),
         unit=slider("hidden unit j", 1, 5, 2),
         flower=choice("flower", scenes.FLOWERS, scenes.FLOWERS["virginica"]),
-    )
+    ).record("step", "unit")
 
 
 def size_of_the_nudge() -> Live:

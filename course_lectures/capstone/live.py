@@ -23,4 +23,4 @@ def disturb_a_digit(network: Network | None = None) -> Live:
         down=slider("move down", -2, 2, 0, 0.1),
         noise=slider("noise", 0, 1, 0, 0.05),
         digit=slider("which digit", 0, 29, 28),
-    )
+    ).record("noise", right=[0])

@@ -12,7 +12,7 @@ def xor_by_hand() -> Live:
         w=slider("weight w", 0, 6, 2, 0.1),
         b1=slider("bias b₁", -8, 8, 4, 0.1),
         b2=slider("bias b₂", -8, 8, 0, 0.1),
-    )
+    ).record(w=[4, 6], b1=range(0, 7, 2), b2=range(-6, 1, 2))
 
 
 def bend_the_plane() -> Live:

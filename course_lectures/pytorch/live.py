@@ -12,7 +12,7 @@ def two_runs() -> Live:
         scenes.two_runs,
         rate=log_slider("learning rate", 0.01, 10**0.25, 0.1),
         port=choice("the port", PORTS),
-    )
+    ).record("port", rate=[0.01, 0.5, 1, 1.5])
 
 
 def softmax_twice() -> Live:
@@ -21,7 +21,7 @@ def softmax_twice() -> Live:
         scenes.softmax_twice,
         logit=slider("true class's logit", -6, 14, -3, 0.1),
         K=choice("classes", [2, 10, 26, 100, 1000], 10),
-    )
+    ).record(logit=range(-6, 15), K=[2, 1000])
 
 
 def slide_a_kernel() -> Live:
@@ -31,4 +31,4 @@ def slide_a_kernel() -> Live:
         position=slider("position", 0, 63, 25),
         right=slider("move the digit", -1, 1, 0),
         kernel=choice("kernel", list(scenes.KERNELS)),
-    )
+    ).record("kernel", "right")

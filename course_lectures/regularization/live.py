@@ -11,7 +11,7 @@ def degree_and_data() -> Live:
         scenes.flexibility,
         degree=slider("degree", 1, 14, 9),
         examples=slider("examples m", 15, 150, 15, 15),
-    )
+    ).record("degree", examples=[30, 45, 60, 150])
 
 
 def circle_and_diamond() -> Live:

@@ -14,7 +14,7 @@ def logits_and_temperature() -> Live:
         z3=slider("virginica z₃", -3, 3, 1, 0.1),
         shift=slider("add to all, s", -4, 4, 0, 0.1),
         temperature=log_slider("temperature T", 0.1, 10, 1),
-    )
+    ).record("temperature")
 
 
 def middle_class() -> Live:

@@ -11,7 +11,7 @@ def watch_it_learn() -> Live:
         scenes.learning_spirals,
         rounds=player("round", scenes.ROUNDS, still=scenes.ROUNDS, interval=120),
         hidden=choice("model", scenes.MODELS, scenes.MODELS["a larger network"]),
-    )
+    ).record("rounds", "hidden")
 
 
 def broadcasting() -> Live:
@@ -22,4 +22,4 @@ def broadcasting() -> Live:
         rows=slider("rows of A", 1, 4, 4),
         columns=slider("columns of A", 1, 4, 3),
         shape=choice("shape of B", {str(shape or "(), one number"): shape for shape in shapes}),
-    )
+    ).record("shape")

@@ -1,14 +1,15 @@
 """The one mechanism behind every live figure."""
 
 from base64 import b64encode
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from threading import RLock
-from typing import Any
+from typing import Any, Self
 
 import ipywidgets
 
 from course_utils.plots.scene import Projector, Scene
 from course_utils.plots.style import alt_text
+from course_utils.widgets.controls import Player
 
 
 class Live:
@@ -22,6 +23,8 @@ class Live:
     def __init__(self, build: Callable[[], Scene], **controls: Any) -> None:
         self.build = build
         self.controls = controls
+        players = [name for name, control in controls.items() if isinstance(control, Player)]
+        self.record(*(players or list(controls))[:1])
         self.projector = Projector(build)
         self._drawing = RLock()  # JupyterLab may deliver widget messages on another thread
         self.image = ipywidgets.Image(format="jpeg", layout={"max_width": "100%"})
@@ -40,6 +43,21 @@ class Live:
     def settings(self) -> dict[str, Any]:
         """Each control's value, by name."""
         return {name: control.value for name, control in self.controls.items()}
+
+    def record(self, *names: str, **values: Iterable[Any]) -> Self:
+        """Choose the controls that work on a page with no kernel, where each frame is recorded.
+
+        Those in `names` get their whole range, and the others the `values` given. Without this
+        call, it is the control with a play button, or else the first.
+        """
+        if unknown := {*names, *values} - self.controls.keys():
+            raise ValueError(f"There is no control {min(unknown)!r} among {list(self.controls)}.")
+        self._recorded = dict.fromkeys(names) | {name: list(values[name]) for name in values}
+        return self
+
+    def recorded_controls(self) -> dict[Any, list[Any] | None]:
+        """Each control to record, with its values, or None for its whole range."""
+        return {self.controls[name]: values for name, values in self._recorded.items()}
 
     def redraw(self, change: object = None) -> None:
         """Show the scene at the controls' present values."""

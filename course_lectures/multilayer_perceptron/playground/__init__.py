@@ -21,7 +21,7 @@ from course_utils.datasets import TOYS
 from course_utils.optimizers import OPTIMIZERS
 from course_utils.settings import require_choice
 from course_utils.widgets.clock import Clock
-from course_utils.widgets.controls import choice, slider, switch
+from course_utils.widgets.controls import choice, player, slider, switch
 from course_utils.widgets.live import Live
 
 LAYERS = [f"layer{number}" for number in range(1, 7)]
@@ -118,6 +118,18 @@ class Playground(Live):
                 self.controls["view"].options = views
             if not self.clock.playing:  # otherwise the listing is out of sight
                 self.listing.value = f'<pre class="descent-code">{escape(self.code)}</pre>'
+
+    def recorded_controls(self) -> dict[Any, list[Any] | None]:
+        """The play button has no slider of its own, so a recording gets one over the epochs."""
+        epoch = player("epoch", 1000, self.run.epoch, interval=8)
+        epoch.observe(lambda change: self._train_until(change.new), "value")
+        return {epoch: [*range(0, 300, 10), *range(300, 1001, 50)]}
+
+    def _train_until(self, epoch: int) -> None:
+        if epoch < self.run.epoch:
+            self.run = Run(self.run.design, self.run.method, self.own)
+        self.run.advance(epoch - self.run.epoch)
+        self.redraw()
 
     def _select(self, **settings: Any) -> tuple[Run, Focus, Connection | None]:
         design, method, view = _design(settings), _method(settings), settings["view"]
