@@ -28,12 +28,17 @@ def site(
 
 @app.command()
 def slides(
-    lectures: Lectures = None, instructor: Instructor = False, out: Out = Path("build")
+    lectures: Lectures = None,
+    instructor: Instructor = False,
+    interactive: Annotated[
+        bool, typer.Option("--interactive", help="With live figures as recorded frames.")
+    ] = False,
+    out: Out = Path("build"),
 ) -> None:
     """Build decks that need no kernel and no network, in build/slides."""
     from course_tools.publish.decks import slides
 
-    slides(find_lectures(lectures or ()), instructor, out.expanduser(), typer.echo)
+    slides(find_lectures(lectures or ()), instructor, out.expanduser(), typer.echo, interactive)
 
 
 @app.command()

@@ -82,6 +82,10 @@ class Renderer:
         text = output.get("text") or data.get("text/plain", "")
         return Markup('<div class="jp-RenderedText"><pre>{}</pre></div>').format(text.rstrip("\n"))
 
+    @staticmethod
+    def embedded(picture: Path) -> str:
+        return _embedded(picture.read_bytes(), mimetypes.guess_type(picture)[0])
+
     def _redirect(self, tokens: list[Token]) -> None:
         """Point links at published lectures; other local links become text."""
         for token in tokens:
@@ -94,4 +98,4 @@ class Renderer:
         if urlsplit(picture["address"]).scheme:
             return picture[0]
         path = self.folder / unquote(unescape(picture["address"]))
-        return picture["start"] + _embedded(path.read_bytes(), mimetypes.guess_type(path)[0])
+        return picture["start"] + self.embedded(path)

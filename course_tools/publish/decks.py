@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from nbformat import NotebookNode
 
 from course_tools.lectures import Lecture, find_lectures
-from course_tools.publish import edition
+from course_tools.publish import edition, frames
 from course_tools.publish.assets import TEMPLATES, copy_assets
 from course_tools.publish.cells import Renderer, python
 from course_tools.publish.output import publishing
+from course_tools.settings import course_settings
+from course_tools.source import read_source
 
 
 @dataclass
@@ -54,7 +57,12 @@ def on_paper(slide: Slide) -> Iterator[Slide]:
 
 
 def render_deck(
-    lecture: Lecture, instructor: bool, pages: Mapping[str, str], printed: bool = False
+    lecture: Lecture,
+    instructor: bool,
+    pages: Mapping[str, str],
+    printed: bool = False,
+    interactive: bool = False,
+    on_site: bool = False,
 ) -> str:
     """The deck's page, to be saved beside assets/. A `printed` one is laid out a page a slide."""
     cells = edition.read_cells(lecture, solutions=instructor, notes=instructor)
@@ -64,7 +72,11 @@ def render_deck(
     return TEMPLATES.get_template("deck.html").render(
         title=edition.title_of(lecture, cells),
         slides=slides,
-        first_live=edition.first_live([c for s in slides for step in s.steps for c in step]),
+        course=course_settings(lecture.root),
+        back=f"../notebooks/{lecture.name}.html" if on_site else contents_name(instructor),
+        caption=partial(
+            frames.caption, lecture, on_site=on_site, recorded_in="" if interactive else None
+        ),
         render=Renderer(lecture.notebook(instructor).parent, pages),
         edition=edition,
         python=python,
@@ -76,6 +88,22 @@ def render_deck(
 def suffix(instructor: bool) -> str:
     """The ending of an instructor's folders and files, so that none passes for a student's."""
     return "-instructor" if instructor else ""
+
+
+def contents_name(instructor: bool) -> str:
+    return f"contents{suffix(instructor)}.html"
+
+
+def render_contents(root: Path, instructor: bool, pages: Mapping[str, str]) -> str:
+    """The list of the decks in a folder, to which each deck leads back."""
+    titles = {
+        pages[lecture.name]: edition.title_of(lecture, read_source(lecture, False).cells)
+        for lecture in find_lectures(root=root)
+        if lecture.name in pages
+    }
+    return TEMPLATES.get_template("contents.html").render(
+        title="Slides", titles=titles, course=course_settings(root), instructor=instructor
+    )
 
 
 def linkable(lectures: Sequence[Lecture], ending: str, folder: Path) -> dict[str, str]:
@@ -93,21 +121,31 @@ def write_decks(
     pages: Mapping[str, str],
     folder: Path,
     interactive: bool = False,
+    on_site: bool = True,
 ) -> None:
+    """`interactive` decks refer to frames, which `frames.write_frames` puts beside them."""
     copy_assets(folder / "assets", lectures[0].root)
     for lecture in lectures:
-        deck = render_deck(lecture, instructor, pages)
+        deck = render_deck(lecture, instructor, pages, interactive=interactive, on_site=on_site)
         (folder / pages[lecture.name]).write_text(deck, encoding="utf-8")
 
 
 def slides(
-    lectures: Sequence[Lecture], instructor: bool, out: Path, report: Callable[[str], None]
+    lectures: Sequence[Lecture],
+    instructor: bool,
+    out: Path,
+    report: Callable[[str], None],
+    interactive: bool = False,
 ) -> Path:
     """Write the decks into their folder under `out`, and return that folder."""
     folder = out / f"slides{suffix(instructor)}"
     pages = linkable(lectures, f"{suffix(instructor)}.html", folder)
     with publishing(folder) as built:
-        write_decks(lectures, instructor, pages, built)
+        write_decks(lectures, instructor, pages, built, interactive, on_site=False)
+        if interactive:
+            frames.write_frames(lectures, instructor, built, report)
+        contents = render_contents(lectures[0].root, instructor, pages)
+        (built / contents_name(instructor)).write_text(contents, encoding="utf-8")
     for lecture in lectures:
         report(str(folder / pages[lecture.name]))
     return folder

@@ -2,13 +2,15 @@
 
 import ast
 from collections.abc import Mapping
+from functools import partial
 
 from nbformat import NotebookNode
 
 from course_tools.lectures import Lecture
-from course_tools.publish import edition
+from course_tools.publish import edition, frames
 from course_tools.publish.assets import TEMPLATES
 from course_tools.publish.cells import Renderer, python
+from course_tools.settings import course_settings
 
 
 def printed_code(cell: NotebookNode) -> str:
@@ -29,7 +31,8 @@ def render_handout(lecture: Lecture, instructor: bool, pages: Mapping[str, str])
     return TEMPLATES.get_template("handout.html").render(
         title=edition.title_of(lecture, cells),
         cells=cells,
-        first_live=edition.first_live(cells),
+        course=course_settings(lecture.root),
+        caption=partial(frames.caption, lecture),
         render=Renderer(lecture.notebook(instructor).parent, pages),
         edition=edition,
         python=python,

@@ -5,6 +5,7 @@ import pytest
 from course_tools.browser import offline_page
 from course_tools.lectures import ROOT, find_lectures
 from course_tools.publish.decks import slides
+from tests.publish.live import live_count
 
 pytestmark = pytest.mark.slow
 
@@ -36,14 +37,14 @@ def test_every_deck(course, instructor, tmp_path):
     with offline_page() as (page, refused):
         page.on("pageerror", lambda error: complaints.append(str(error)))
         page.on("requestfailed", lambda request: complaints.append(request.url))
-        for lecture, path in zip(course, sorted(folder.glob("*.html")), strict=True):
+        for lecture, path in zip(course, sorted(folder.glob("[0-9]*.html")), strict=True):
             open_deck(page, path)
             complaints += [f"{path.name}: {found}" for found in page.evaluate(INSPECT_ALL)]
             assert page.evaluate("Reveal.getTotalSlides()") == lecture.slide_count()
             found = lecture.found(page.text_content("body"))
             assert found - {"exercise"} == ({"notes"} if instructor else set()), path.name
             private |= found  # some lectures have no code exercise on a slide
-            assert page.locator(".still").count() == 1
+            assert page.locator(".still").count() == live_count(lecture.cells(on_slides=True))
             numbers = page.locator("mlabeledtr > mtd:first-child").all_text_contents()
             assert numbers == [f"({tag})" for tag in lecture.tags(on_slides=True)]
             alts = page.evaluate("[...document.images].map(image => image.alt)")

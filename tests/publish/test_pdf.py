@@ -9,6 +9,7 @@ from course_tools.lectures import ROOT, find_lectures
 from course_tools.publish.assets import copy_assets
 from course_tools.publish.handouts import render_handout
 from course_tools.publish.pdf import pdf
+from tests.publish.live import live_count
 
 pytestmark = pytest.mark.slow
 
@@ -36,7 +37,7 @@ def test_every_students_pdf(course, tmp_path):
             assert reader.pages[0].mediabox[2:] == pytest.approx(size, abs=1.5)
             assert kind == "handout" or len(reader.pages) == lecture.slide_count()
             assert lecture.found(text) == set(), lecture.name
-            assert text.count("appear here as stills") == 1
+            assert text.count("A still picture of") == live_count(lecture.cells(kind == "slides"))
             unspaced = "".join(text.split())
             assert all(f"({tag})" in unspaced for tag in lecture.tags(on_slides=kind == "slides"))
             assert all((folder / link).is_file() for link in links(reader) if "http" not in link)
@@ -52,7 +53,7 @@ def test_an_instructors_pdfs_have_what_students_lack(course, tmp_path):
         assert ("your answer here" in text) == (kind == "slides")
 
 
-def test_a_note_is_printed_at_full_size_unless_it_is_too_long(saved_lecture, tmp_path):
+def test_a_note_is_printed_at_full_size_however_long(saved_lecture, tmp_path):
     lecture = saved_lecture(
         ("text", "slide", "# 1. Demo"),
         ("text", "notes", "1 min. " + "usual " * 60),
@@ -67,8 +68,10 @@ def test_a_note_is_printed_at_full_size_unless_it_is_too_long(saved_lecture, tmp
     reader, text = read(pdf([lecture], True, tmp_path, print) / "01_demo-slides-instructor.pdf")
     for page in reader.pages:
         page.extract_text(visitor_text=measure)
-    assert points["lengthy"] < points["usual"] == pytest.approx(16.5, abs=0.1)
+    assert points["lengthy"] == points["usual"] == pytest.approx(16.5, abs=0.1)
     assert text.count("lengthy") == 200
+    usual, longer = (page.mediabox.height for page in reader.pages)
+    assert usual == 720 < longer
 
 
 def test_nothing_in_a_handout_crosses_the_margin(tmp_path):

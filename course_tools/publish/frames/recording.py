@@ -17,7 +17,7 @@ from course_tools.enclosures import enclosures, record_of
 from course_tools.errors import CourseError
 from course_tools.execute import execute
 from course_tools.files import write_whole
-from course_tools.lectures import Lecture
+from course_tools.lectures import Lecture, is_own_course
 from course_tools.publish import edition
 from course_tools.source import METADATA
 from course_tools.syntax import parse, split_magic
@@ -84,7 +84,7 @@ def _record(lecture: Lecture, cells: list[NotebookNode], files: dict[str, bytes]
                 notebook.cells.append(v4.new_code_cell(AIM.format(str(frames / cell.id))))
             notebook.cells.append(cell)
         try:
-            execute(notebook, files)
+            execute(notebook, files, course=lecture.root if is_own_course(lecture.root) else None)
         except CourseError as error:
             raise CourseError(f"{lecture.source.name}, recording frames: {error}") from error
         return Path(shutil.make_archive(str(frames), "zip", frames)).read_bytes()

@@ -27,12 +27,19 @@ descent.finish = async () => {
   });
 
   if (document.body.classList.contains("printed")) {
+    // A long note gets a longer page, and not smaller type.
     for (const notes of document.querySelectorAll(".notes")) {
-      const room = notes.clientHeight / notes.scrollHeight;
-      if (room < 1) for (const note of notes.children) note.style.zoom = 0.9 * Math.sqrt(room);
+      const height = notes.offsetTop + notes.offsetHeight;
+      const sheet = notes.closest(".slides > section");
+      sheet.style.cssText = `page: tall${height}; --page: ${height}px`;
+      document.getElementById("pages").append(`@page tall${height} { size: 1280px ${height}px }`);
     }
     return;
   }
+  for (const button of document.querySelectorAll("nav button")) {
+    button.addEventListener("click", () => Reveal[button.dataset.go]());
+  }
+  document.querySelectorAll(".frames-controls").forEach(shareKeys);
   document.body.classList.remove("measuring");
   await Reveal.initialize({
     width: 1280,
@@ -48,3 +55,20 @@ descent.finish = async () => {
     plugins: window.RevealNotes ? [RevealNotes] : [],
   });
 };
+
+// A figure's control keeps the arrow keys only if the reader came to it by Tab. After a click or a
+// touch, and for a clicker's keys at any time, it lets go, and the key reaches the deck.
+function shareKeys(panel) {
+  let pointed = false;
+  panel.dataset.preventSwipe = "";
+  panel.addEventListener("pointerdown", () => (pointed = true));
+  addEventListener("keydown", ({ key }) => (pointed &&= key !== "Tab"), true);
+  panel.addEventListener("keydown", event => {
+    const { key, target } = event;
+    if (/^(Tab|Shift)$/.test(key) || event.ctrlKey || event.metaKey) return;
+    const wanted = target.matches("button") ? /^(Enter| )$/ : /^(Arrow.*|Home|End|Enter)$/;
+    if (!pointed && wanted.test(key)) return event.stopPropagation();
+    target.blur();
+    if (/^(Arrow.*|Page.*|Home|End| )$/.test(key)) event.preventDefault();
+  });
+}
