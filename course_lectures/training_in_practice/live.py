@@ -32,4 +32,4 @@ def design_a_schedule() -> Live:
         peak=log_slider("peak learning rate η₀", 0.1, 10**1.5, 10**0.9),
         warmup=slider("warm-up steps", 1, 100, 1),
         decay=choice("decay", {"cosine": "cosine", "steps": "step decay", "none": "constant"}),
-    ).record(warmup=range(10, 101, 10), peak=[1], decay=["cosine", "constant"])
+    ).record(warmup=range(10, 101, 10), peak=[0.3, 1, 3])

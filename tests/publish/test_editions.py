@@ -54,6 +54,20 @@ def test_titles_and_maths_stay_text(small_course):
     assert r"a &amp;&lt; b \\ c" in page
 
 
+def test_decks_and_handouts_follow_the_settings(small_course, tmp_path):
+    lecture = small_course[0]
+    (lecture.root / "mark.svg").write_text("<svg/>", encoding="utf-8")
+    settings = 'title = "A <i>course"\nname = "R & <u>D"\nlogo = "mark.svg"\n'
+    (lecture.root / "descent.toml").write_text(settings, encoding="utf-8")
+    folder = slides([lecture], False, tmp_path, print)
+    deck, contents = ((folder / n).read_text("utf-8") for n in ("01_demo.html", "contents.html"))
+    handout = render_handout(lecture, False, {})
+    for page in (deck, contents, handout):
+        assert "A &lt;i&gt;course" in page and "R &amp; &lt;u&gt;D" in page
+        assert not re.search("<i>|<u>|Descent", page)
+    assert all("data:image/svg+xml;base64,PHN2Zy8+" in page for page in (deck, handout))
+
+
 def test_a_deck_links_only_to_decks_that_are_there(small_course, tmp_path):
     def first_deck():
         folder = slides(small_course[:1], False, tmp_path, print)

@@ -59,7 +59,7 @@ def test_a_slider_keeps_its_ends_and_its_opening_value(low, steps, share, step):
     ends, opening = [low * step, (low + steps) * step], (low + round(share * steps)) * step
     values = [stop.value for stop in stops(slider("a", *ends, opening, step), None)]
     assert [values[0], values[-1]] == pytest.approx(ends) and opening in values
-    assert min(steps + 1, MOST / 3) <= len(values) <= MOST + 1
+    assert min(steps + 1, MOST / 3) <= len(values) <= MOST
     assert np.all(np.diff(values) > step / 2)
 
 

@@ -134,7 +134,10 @@ def test_a_missing_frame_is_reported(built, tmp_path):
 @pytest.mark.parametrize("size", [(390, 844), (844, 390)])
 def test_a_deck_on_a_phone_has_arrows_and_a_way_back(built, size):
     with offline_page(*size) as (page, _):
-        for decks, back in [("site/slides", "site/notebooks/01_demo"), ("slides", "slides/contents")]:
+        for decks, back in [
+            ("site/slides", "site/notebooks/01_demo"),
+            ("slides", "slides/contents"),
+        ]:
             visit(page, (built / decks / "01_demo.html").as_uri())
             for name, to in [("Next", 1), ("Next", 2), ("Previous", 1)]:
                 button = page.get_by_role("button", name=name)

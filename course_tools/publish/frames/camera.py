@@ -1,7 +1,9 @@
 """Runs in a lecture's kernel, and saves the frames of each live figure that a cell shows."""
 
 import json
+import sys
 from base64 import b64encode
+from collections.abc import Sequence
 from itertools import count, product
 from math import prod
 from pathlib import Path
@@ -22,10 +24,15 @@ MOST_FRAMES = 500  # of one figure
 def aim(folder: str) -> None:
     """Until the next call, record the figures that are shown into `folder`-0, `folder`-1..."""
     numbers = count()
+
+    def show(live: Live) -> None:
+        try:
+            record(live, Path(f"{folder}-{next(numbers)}"))
+        except Exception as error:  # IPython would lose its cause; a warning stops the build too
+            print(f"{type(error).__name__}: {error}", file=sys.stderr)
+
     shell: Any = get_ipython()
-    shell.display_formatter.ipython_display_formatter.for_type(
-        Live, lambda live: record(live, Path(f"{folder}-{next(numbers)}"))
-    )
+    shell.display_formatter.ipython_display_formatter.for_type(Live, show)
 
 
 def record(live: Live, folder: Path) -> None:
@@ -43,7 +50,7 @@ def record(live: Live, folder: Path) -> None:
         ],
     }
 
-    def move(positions: list[int] | tuple[int, ...]) -> None:
+    def move(positions: Sequence[int]) -> None:
         for control, position in zip(controls, positions, strict=True):
             control.value = controls[control][position].value
 
@@ -69,7 +76,7 @@ def record(live: Live, folder: Path) -> None:
     (folder / "figure.js").write_text(script, encoding="utf-8")
 
 
-def _name(positions: list[int] | tuple[int, ...]) -> str:
+def _name(positions: Sequence[int]) -> str:
     return "-".join(map(str, positions))
 
 

@@ -68,7 +68,7 @@ def _stop(control: Any, value: Any) -> Stop:
 def _range(slider: Any) -> list[Any]:
     """Both ends, and round multiples of the step between them."""
     low, high = round(slider.min / slider.step), round(slider.max / slider.step)
-    stride = next(stride for stride in STRIDES if (high - low) / stride < MOST - 1)
+    stride = next(stride for stride in STRIDES if (high - low) / stride <= MOST - 3)
     between = [round(n * slider.step, 10) for n in range(low + 1, high) if n % stride == 0]
     places = [slider.min, *between, slider.max]
     return [10**place for place in places] if _is_logarithmic(slider) else places

@@ -72,5 +72,6 @@ function showFrames(script, { controls, fixed, alts, poster }) {
   if (poster) picture.src = poster;
   box.prepend(panel, problem);
   const held = fixed.length && fixed.length <= 4 ? `, with ${fixed.join(", ")}` : "";
-  box.querySelector(".frames-caption span").textContent = `Recorded${held}. Every setting is`;
+  const caption = box.querySelector(".frames-caption span");
+  caption.textContent = `Recorded frames${held}. Other settings are`;
 }
