@@ -160,9 +160,9 @@ def diagnose_crash(error: BaseException) -> Diagnosis | None:
             f"`{error.name}` is not one of your function's arguments, and has not been defined or "
             "imported. Check its spelling, and work from the arguments."
         )
-    if isinstance(error, UnboundLocalError) and (name := re.search(r"'(\w+)'", text)):
+    if isinstance(error, UnboundLocalError) and (unset := re.search(r"'(\w+)'", text)):
         return "undefined_name", (
-            f"This line reads `{name[1]}` before your function has given it a value. Set it "
+            f"This line reads `{unset[1]}` before your function has given it a value. Set it "
             "before this line, on every way that leads here."
         )
     if isinstance(error, NameError):
