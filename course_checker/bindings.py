@@ -71,11 +71,19 @@ class Rebound:
 
 def notebook_values(answer: Any) -> dict[str, Any]:
     """The global variables that the answer reads, other than functions and modules."""
+    return {name: value for name, value in _read_by(answer).items() if isinstance(value, _DATA)}
+
+
+def notebook_networks(answer: Any) -> list[str]:
+    """The global variables that the answer reads, and that hold a model's parameters."""
+    return [name for name, value in _read_by(answer).items() if hasattr(value, "theta")]
+
+
+def _read_by(answer: Any) -> dict[str, Any]:
     if not isinstance(answer, FunctionType):
         return {}
     names = (name for code in _codes(answer.__code__) for name in _globals_read(code))
-    values = {name: answer.__globals__.get(name) for name in names}
-    return {name: value for name, value in values.items() if isinstance(value, _DATA)}
+    return {name: answer.__globals__.get(name) for name in names}
 
 
 def protected_values(answer: Any) -> dict[str, Any]:

@@ -13,6 +13,7 @@ import numpy as np
 
 from course_checker.bindings import (
     Rebound,
+    notebook_networks,
     notebook_values,
     reads_the_notebook,
     rebindings,
@@ -104,9 +105,10 @@ class Versions:
 
 
 def notebook_data(answer: Function) -> Cause | None:
-    """A notebook's array, which no right answer can depend on."""
+    """A notebook's array or network, which no right answer can depend on."""
     values = notebook_values(answer).items()
     arrays = [name for name, value in values if isinstance(value, np.ndarray) and value.ndim]
+    arrays += notebook_networks(answer)
     return Cause(*reads_the_notebook(arrays[0])) if arrays else None
 
 
@@ -331,7 +333,7 @@ class FullInquiry(Inquiry):
         return None
 
     def _some_lists(self) -> Cause | None:
-        found = some_lists_only(self.search.cases)
+        found = some_lists_only(self.search.cases, self.solution.arguments if self.solution else [])
         return (self._plain_fact() or self._with_leads(Cause(*found))) if found else None
 
     def _known(self) -> Cause | None:

@@ -49,10 +49,10 @@ NO_RETURN = (
 )
 
 
-def some_lists_only(cases: Sequence[Case]) -> Diagnosis | None:
+def some_lists_only(cases: Sequence[Case], arguments: Sequence[str]) -> Diagnosis | None:
     """Right whenever a list has one certain length, or no repeated number, and never otherwise."""
     for name, value in cases[0].trial.arguments.items():
-        if isinstance(value, list):
+        if isinstance(value, list) and name in arguments:
             right, wrong = (
                 {len(case.trial.arguments[name]) for case in cases if case.right is verdict}
                 for verdict in (True, False)
@@ -282,8 +282,7 @@ _CRASHES = [
     (
         "truth value of an array|converted to (a )?(Python )?scalar",
         "scalar_only",
-        "This line works on one number, and was given an array. `if`, `max` and `math.exp` "
-        "have the elementwise forms `np.where`, `np.maximum` and `np.exp`.",
+        "This line works on one number, and was given an array.",
     ),
 ]
 

@@ -32,13 +32,11 @@ def is_far_fetched(repair: Edited, solution: Source | None) -> bool:
     if repair.name in _GUESSES and solution and _leads_away(repair, solution):
         return True
     if repair.name in _ADDITIONS:
-        new, old = (_ingredients(nodes) for nodes in (repair.changes.values(), repair.changes))
-        return not new - old <= _ingredients(solution.tree.body if solution else [])
+        return not _new_ingredients(repair) <= _ingredients(solution.tree.body if solution else [])
     if repair.name in _EXCHANGES and solution:
         before, after, wanted = _pairings(repair.source), _pairings(repair), _pairings(solution)
         lost, gained = (wanted.keys() & change for change in (before - after, after - before))
-        foreign = _ingredients(repair.changes.values()) - _ingredients(repair.changes)
-        foreign -= _ingredients(solution.tree.body)
+        foreign = _new_ingredients(repair) - _ingredients(solution.tree.body)
         is_update = any(isinstance(node, ast.stmt) for node in repair.changes)  # a loop's own `+=`
         return len(lost) > len(gained) or bool(foreign & {ast.Add, ast.FloorDiv} and not is_update)
     return repair.name == "not_carried_over"  # a whole new line
@@ -53,8 +51,8 @@ def _leads_away(repair: Edited, solution: Source) -> bool:
         old in right and new not in right for old, new in repair.source.describe(repair.changes)
     ):
         return True
-    new, old = (_ingredients(nodes) for nodes in (repair.changes.values(), repair.changes))
-    return "size" in new - old - _ingredients(solution.tree.body)  # entries, where it counts rows
+    foreign = _new_ingredients(repair) - _ingredients(solution.tree.body)
+    return "size" in foreign  # entries, where the solution counts rows
 
 
 def makes_the_mistake(repair: Any, version: Any) -> bool:
@@ -64,7 +62,7 @@ def makes_the_mistake(repair: Any, version: Any) -> bool:
     """
     if not (isinstance(repair, Edited) and isinstance(version, Edited)):
         return False
-    return bool(_new_pairings(repair) & _new_pairings(version))
+    return any(new(repair) & new(version) for new in (_new_pairings, _new_ingredients))
 
 
 def bears_out(answer: Source | None, version: Any) -> bool:
@@ -93,6 +91,10 @@ def is_written_in(answer: Source | None, slip: Edited) -> bool:
         return False
     only_removes = wrong.total() < right.total()
     return only_removes or not gained or any(own[pairing] for pairing in gained)
+
+
+def _new_ingredients(edit: Edited) -> set[Any]:
+    return _ingredients(edit.changes.values()) - _ingredients(edit.changes)
 
 
 def _new_pairings(edit: Edited) -> set[tuple[str, str]]:

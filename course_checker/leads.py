@@ -50,6 +50,12 @@ _LEADS = {
         (r"\.(shape|size|ndim|T)\(", "`.shape`, `.size`, `.ndim` and `.T` take no brackets."),
         (r"[\d)]\(", "A product needs its `*`."),
     ],
+    "scalar_only": [
+        (r"\bif\b", "The elementwise form of `if` is `np.where`."),
+        (r"(?<![\w.])(max|min)\(.*, ", "For two arrays, use `np.maximum` or `np.minimum`."),
+        (r"\bmath\.", "The functions of `math` take one number, and those of `np` an array."),
+        (r"\b(and|or)\b", "For arrays, `and` and `or` are `&` and `|`."),
+    ],
     "not_a_sequence": [(r"\bfor .* in (\w+|len\(\w+\)):", "To count up to `n`, use `range(n)`.")],
     "wrong_arguments": [
         (r"\.(zeros|ones|empty|normal|\w*random|standard_normal)\(", "A shape is one: `(m, n)`.")

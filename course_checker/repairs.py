@@ -18,6 +18,7 @@ from course_checker.slips import edited, slips
 from course_checker.trials import Function
 
 _PAIRS = ("[$a, $b]", "($a, $b)")
+_LESS = ("<", "<=")
 _MISREADINGS = {
     "none_used": [
         "$a.reverse() -> $a[::-1]",
@@ -65,6 +66,7 @@ _MISREADINGS = {
         "max -> np.maximum",
         "min -> np.minimum",
         "$a and $b -> $a & $b",
+        *(f"$a {x} $b {y} $c -> ($a {x} $b) & ($b {y} $c)" for x in _LESS for y in _LESS),
         "$a or $b -> $a|$b",
         "$a if $b else $c -> np.where($b, $a, $c)",
     ],
@@ -171,6 +173,7 @@ def repairs(answer: Function, probe: Sequence[Any]) -> Iterator[Edited]:
     yield from statements.results_kept(source)
     yield from statements.calls_made(source)
     yield from statements.joined_ifs(source)
+    yield from statements.parted_ifs(source)
     yield from edited(source, {"loop_left_early": ["break -> continue"]})
     yield from statements.needless_tests(source)
     yield from edited(source, _MISREADINGS | {"undefined_name": list(_misspellings(source))})
@@ -216,8 +219,11 @@ def advice_on(repair: Edited) -> str:
 
 def _misspellings(source: Source) -> Iterator[str]:
     variables = source.variables
+    inner = [node.arg for node in source.nodes if isinstance(node, ast.arg)]
+    inner += [node.name for node in source.nodes if isinstance(node, ast.FunctionDef | ast.alias)]
+    inner += [node.asname for node in source.nodes if isinstance(node, ast.alias) and node.asname]
     for name in sorted({node.id for node in source.nodes if isinstance(node, ast.Name)}):
-        if name not in (*variables, *source.names) and not hasattr(builtins, name):
+        if name not in (*variables, *inner, *source.names) and not hasattr(builtins, name):
             yield from (f"{name} -> {meant}" for meant in (*variables, "np", f"np.{name}"))
     for node in source.nodes:
         match node:

@@ -47,7 +47,8 @@ def carried_over(source: Source) -> Iterator[Edited]:
     for loop in source.loops:
         names = [node for node in ast.walk(loop) if isinstance(node, ast.Name)]
         stored = dict.fromkeys(node.id for node in names if isinstance(node.ctx, ast.Store))
-        read = dict.fromkeys(node.id for node in names if node.id not in stored)
+        changing = {*stored, *_filled_in(loop)}
+        read = dict.fromkeys(node.id for node in names if node.id not in changing)
         for old, new in product([name for name in read if name in source.variables], stored):
             advice = (
                 f"`{old}` never changes in your loop, so every turn starts from the same value. "
@@ -55,6 +56,29 @@ def carried_over(source: Source) -> Iterator[Edited]:
             )
             body = [*loop.body, *ast.parse(f"{old} = {new}").body]
             yield Edited(source, {loop: changed(loop, body=body)}, "not_carried_over", advice)
+
+
+def _filled_in(loop: ast.AST) -> Iterator[str]:
+    """The variables whose items the loop sets or adds to."""
+    for node in ast.walk(loop):
+        match node:
+            case ast.Subscript(ast.Name(name), _, ast.Store()) | ast.Expr(
+                ast.Call(ast.Attribute(ast.Name(name)))
+            ):
+                yield name
+
+
+def parted_ifs(source: Source) -> Iterator[Edited]:
+    """An `elif`, made an `if` of its own."""
+    for block in source.nodes:
+        match block:
+            case ast.If(orelse=[ast.If() as second]):
+                advice = (
+                    f"`el{first_line(second)}` should begin with `if`. As it is, it is skipped "
+                    f"whenever `{first_line(block.test)}` holds."
+                )
+                changes: Changes = {block: [changed(block, orelse=[]), changed(second)]}
+                yield Edited(source, changes, "needless_elif", advice)
 
 
 def joined_ifs(source: Source) -> Iterator[Edited]:
@@ -72,7 +96,7 @@ def joined_ifs(source: Source) -> Iterator[Edited]:
 
 
 def needless_tests(source: Source) -> Iterator[Edited]:
-    """An `if` whose test always holds, or never does.
+    """An `if`, or one part of an `and` or `or`, whose test always holds or never does.
 
     These come before the small edits, many of which would only force the test in a stranger way.
     """
@@ -85,6 +109,12 @@ def needless_tests(source: Source) -> Iterator[Edited]:
         }
         for holds, words in advice.items():
             yield Edited(source, _forced(block.test, holds), "needless_test", words)
+    for whole in source.by_type.get(ast.BoolOp, []):
+        assert isinstance(whole, ast.BoolOp)
+        for part in whole.values:
+            words = f"In `{first_line(whole)}`, the test `{first_line(part)}` should not be there."
+            neutral = isinstance(whole.op, ast.And)
+            yield Edited(source, _forced(part, neutral), "needless_test", words)
 
 
 def _forced(test: ast.expr, holds: bool) -> Changes:

@@ -363,6 +363,41 @@ def test_a_cause_that_only_happens_to_fit_is_not_given(name, code, true, false):
 
 # (exercise, body, what must be said, what must not).
 OWN_LINES = {
+    "a list that grows is not left the same": (
+        "descent_step",
+        "path = [theta]; for _ in range(1):; "
+        "    theta = theta - eta * X.T @ (X @ theta - y) / len(y); "
+        "    path.append(theta); return np.array(path)",
+        "shape",
+        "never changes",
+    ),
+    "an inner function's argument is no misspelling": (
+        "central_differences",
+        "slope = lambda x: (J(x + h) - J(x - h)) / (2 * h); return [slope(v) for v in theta]",
+        "single number",
+        "should be",
+    ),
+    "half of a test is not needed": (
+        "best_rate",
+        "best = i = 0; low = np.inf; while i < len(costs) and not np.isnan(costs[i]):; "
+        "    if costs[i] < low: best, low = i, costs[i];     i += 1; return rates[best]",
+        r"isnan.* should not be there",
+        r"rates\[i\]",
+    ),
+    "a chained comparison": (
+        "soft_threshold",
+        "return np.where(-amount <= w <= amount, 0, w - np.sign(w) * amount)",
+        "&",
+        "math",
+    ),
+    "an elif that skips a case": (
+        "unbroadcast",
+        "if g.ndim > len(shape): g = g.sum(tuple(range(g.ndim - len(shape)))); "
+        "elif 1 in shape: g = g.sum(tuple(np.flatnonzero(np.equal(shape, 1))), keepdims=True); "
+        "return g",
+        "should begin with `if`",
+        "acts like",
+    ),
     "a size under a name is not half of another": (
         "mse_gradient",
         "m = 100; return 2 / m * X.T @ (X @ theta - y)",
