@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from course_checker.lectures import parts
 from course_tools.errors import CourseError
 from course_tools.lectures import Lecture, find_lectures
 from course_tools.markers import MARKER, split_solutions
+from course_tools.parts import leave_out
 
 SLIDE_TYPES = ("slide", "subslide", "fragment", "skip", "notes")
 CODE_TAGS = ("setup", "hide-input", "claim", "exercise", "self-marked")
@@ -47,11 +48,13 @@ MARKING = "# List the model answer's points that your own argument makes, as in 
 MODEL = (
     "<details>\n<summary>When you have written yours: a model answer</summary>\n\n{}\n\n</details>"
 )
+SOLVED_MODEL = "**Model answer.** {}"
 
 _NO_TEXT = "<!-- no text -->"
 _BEFORE_CODE = re.compile(r"^(\+\+\+ \{.*\n)\n(?=\n*```\{code-cell\})", re.MULTILINE)
 _HEADING = re.compile(r"^#+ ", re.MULTILINE)
-_LECTURE_LINK = re.compile(r"\[(?P<text>[^\[\]]+)\]\((?P<number>\d\d)_\w+\.ipynb[^)]*\)")
+_LECTURE_LINK = re.compile(r"\[(?P<text>[^\[\]]+)\]\((?P<name>\d\d_\w+)\.ipynb[^)]*\)")
+_LATE_PROGRESS = re.compile(r"\n## Your progress")
 
 
 def read_source(lecture: Lecture, solutions: bool, notes: bool = False) -> NotebookNode:
@@ -60,18 +63,17 @@ def read_source(lecture: Lecture, solutions: bool, notes: bool = False) -> Noteb
     withheld = {"essay"} if solutions else {"claim", "solution"}
     if not notes:
         withheld.add("notes")
-    seen: Counter[str] = Counter()
-    numbers = {other.name[:2] for other in find_lectures(root=lecture.root)}
+    taught = {other.name for other in find_lectures(root=lecture.root)}
     skipping = False
-    for written, place in written_cells(lecture):
+    placed = written_cells(lecture)
+    for (written, place), identity in zip(placed, cell_ids(c for c, _ in placed), strict=True):
         try:
             cell = _convert(written, solutions)
         except CourseError as error:
             raise CourseError(f"{place}: {error}") from error
-        seen[written.source] += 1
         tags = set(written.metadata.get("tags", []))
         if cell.cell_type == "markdown":
-            cell.source = unlink_lectures(cell.source, keep=numbers)
+            cell.source = unlink_lectures(cell.source, keep=taught)
         if "skip" in tags and _names_a_slide(written):
             skipping = True  # it takes the rest of its slide with it
         elif tags & {"slide", "subslide"}:
@@ -79,28 +81,39 @@ def read_source(lecture: Lecture, solutions: bool, notes: bool = False) -> Noteb
         if skipping:
             cell.metadata["slideshow"] = {"slide_type": "skip"}
         if not withheld & tags and not (skipping and "notes" in tags):
-            identity = f"{seen[written.source]} {written.source}"
-            cell.id = hashlib.sha256(identity.encode("utf-8")).hexdigest()[:12]
+            cell.id = identity
             notebook.cells.append(cell)
     return notebook
 
 
+def cell_ids(written: Iterable[NotebookNode]) -> Iterator[str]:
+    seen: Counter[str] = Counter()
+    for cell in written:
+        seen[cell.source] += 1
+        yield hashlib.sha256(f"{seen[cell.source]} {cell.source}".encode()).hexdigest()[:12]
+
+
 def written_cells(lecture: Lecture) -> list[tuple[NotebookNode, str]]:
+    """The cells that are taught, each with where it is written."""
+    return leave_out(lecture, all_cells(lecture))
+
+
+def all_cells(lecture: Lecture) -> list[tuple[NotebookNode, str]]:
     """The cells of the text and then of the problem set, each with where it is written."""
     text, *problems = parts(lecture.source)
-    cells = _read(text)
+    cells = read_file(text)
     for file in problems:
-        cells += _read(PROBLEMS_OPENING)  # its heading is skipped, and so is all that follows
-        for cell, place in _read(file):
+        cells += read_file(PROBLEMS_OPENING)  # its heading is skipped, and so is all that follows
+        for cell, place in read_file(file):
             if "model" in cell.metadata.get("tags", []):
                 cells.append((v4.new_markdown_cell(ESSAY, metadata={"tags": ["essay"]}), place))
             cells.append((cell, place))
     return cells
 
 
-def _read(file: Path) -> list[tuple[NotebookNode, str]]:
+def read_file(file: Path) -> list[tuple[NotebookNode, str]]:
     try:
-        cells = list(_parse(file.read_text(encoding="utf-8-sig")))
+        cells = list(parse_cells(file.read_text(encoding="utf-8-sig")))
     except (MystMetadataParsingError, UnicodeDecodeError) as error:
         cause = " ".join(str(error).split())
         raise CourseError(f"{file.name}: {cause}") from error
@@ -110,23 +123,28 @@ def _read(file: Path) -> list[tuple[NotebookNode, str]]:
 
 
 def unlink_lectures(text: str, keep: Collection[str] = ()) -> str:
-    """Turn links to lectures into plain words, except for the lecture numbers in `keep`."""
-    return _LECTURE_LINK.sub(lambda link: link[0 if link["number"] in keep else "text"], text)
+    """Turn links to lectures into plain words, except for the names or numbers in `keep`."""
+
+    def unlinked(link: re.Match[str]) -> str:
+        return link[0 if link["name"] in keep or link["name"][:2] in keep else "text"]
+
+    return _LECTURE_LINK.sub(unlinked, text)
 
 
-def _parse(text: str) -> Iterator[tuple[NotebookNode, int]]:
+def parse_cells(text: str) -> Iterator[tuple[NotebookNode, int]]:
     """Each cell, and its line. Tags with no text under them, which Jupytext would drop, go to the
     code that follows."""
     parsed = myst_to_notebook(_BEFORE_CODE.sub(rf"\1{_NO_TEXT}\n", text), add_source_map=True)
     waiting: dict[str, Any] = {}
+    start = 0
     for cell, line in zip(parsed.cells, parsed.metadata.source_map, strict=True):
         if cell.source == _NO_TEXT:
-            waiting = cell.metadata
+            waiting, start = cell.metadata, line
             continue
         if waiting:
             tags = dict.fromkeys([*waiting.get("tags", []), *cell.metadata.get("tags", [])])
             cell.metadata.update(waiting, tags=list(tags))
-            waiting = {}
+            waiting, line = {}, start
         yield cell, line
 
 
@@ -155,10 +173,12 @@ def _convert(written: NotebookNode, solutions: bool) -> NotebookNode:
         text = written.source
         if MARKER.search(text):
             raise CourseError("solution markers work only in code; tag the cell `solution`")
+        if _LATE_PROGRESS.search(text):  # the site and the handouts leave that part out by cells
+            raise CourseError("`## Your progress` must start a cell; put a line `+++` above it")
         if solutions:
             text = text.replace("../figures/", "../../figures/")
         if "model" in tags:
-            text = f"**Model answer.** {text}" if solutions else MODEL.format(text)
+            text = (SOLVED_MODEL if solutions else MODEL).format(text)
         cell = v4.new_markdown_cell(NOTE.format(text) if "notes" in tags else text)
         cell.metadata.update(metadata)
     return cell
