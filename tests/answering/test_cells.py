@@ -83,6 +83,7 @@ def test_an_earlier_answer_is_used_but_cannot_replace_the_lecture_s_values(respo
         ("return 1", "CRASHED", "Python cannot read your code."),
         ("raise SystemExit('<b>')", "CRASHED", "SystemExit: &lt;b&gt;"),
         ("print('x' * 10**6)", None, "x\n(The rest is left out.)"),
+        ("hint('sigmoid', 'solution')", None, "press the Hint button"),
         ("", None, "To have your answer marked"),
         ("check('sigmoid', ...)", "BLANK", "For a nudge, press Hint."),
     ],

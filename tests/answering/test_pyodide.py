@@ -19,12 +19,13 @@ from course_utils.exercises import EXERCISES, check
 from course_utils.exercises.code import *
 from course_utils.exercises.kinds import *
 {helpers}
-named = {{}}
+marked = []
 for name in {names}:
-    right, wrong = right_answers(EXERCISES[name]), wrong_answers(EXERCISES[name])
-    results = [check(name, answer) for answer in [*right, *(answer for _, answer in wrong)]]
-    named[name] = [[result.passed, result.mistake] for result in results]
-print(json.dumps(named))
+    right = [(None, answer) for answer in right_answers(EXERCISES[name])]
+    for mistake, answer in right + wrong_answers(EXERCISES[name]):
+        result = check(name, answer)
+        marked.append([[mistake is None, mistake], [result.passed, result.mistake], name])
+print(json.dumps(marked))
 """
 RUNAWAYS = """
 import json
@@ -68,12 +69,9 @@ def test_each_solution_passes_as_typed_on_its_page_unless_it_needs_pytorch(folde
 def test_every_right_answer_passes_and_every_mistake_keeps_its_name(folder):
     names = [name for name in EXERCISES if not needs_more(name)]
     helpers = inspect.getsource(right_answers) + inspect.getsource(wrong_answers)
-    named = printed(folder, CATALOGUE.format(helpers=helpers, names=names))
-    assert named == {
-        name: [[True, None] for _ in right_answers(EXERCISES[name])]
-        + [[False, mistake] for mistake, _ in wrong_answers(EXERCISES[name])]
-        for name in names
-    }
+    marked = printed(folder, CATALOGUE.format(helpers=helpers, names=names))
+    assert {name for *_, name in marked} == set(names)
+    assert [(name, wanted, got) for wanted, got, name in marked if wanted != got] == []
 
 
 def test_the_guard_stops_runaways_and_the_checker_reads_their_source(folder):

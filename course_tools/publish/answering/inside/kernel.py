@@ -51,12 +51,12 @@ def run(lecture: str, name: str, answers: Mapping[str, str]) -> Outcome:
             outcome.result = result
         return result
 
-    namespace = {"__name__": "__main__", "check": check}
+    namespace = {"__name__": "__main__", "check": check, "hint": _hint}
     with chdir(INSTALLED / lecture):
         try:
             own = context.statements(answers[name], f"<{name}>")
             with redirect_stdout(_Printed()), redirect_stderr(_Printed()):
-                wanted = context.free_names(own) - {"check"}
+                wanted = context.free_names(own) - namespace.keys()
                 lacking = context.provide(wanted, _above(lecture, name, answers), namespace)
             # An exercise has its own stand-ins for what its solution takes from SciPy.
             uses = getattr(exercises.EXERCISES[name], "uses", {})
@@ -85,6 +85,11 @@ def respond(request: str) -> str:
     html = outcome.printed and f'<pre tabindex="0">{escape(outcome.printed)}</pre>'
     html += _RUN_HINT.sub("press Hint", "".join(cards))
     return json.dumps({"html": html, "status": None if result is None else result.status.name})
+
+
+def _hint(*arguments: object) -> Note:
+    """The lectures say to call this. The button knows whether the solution is released."""
+    return Note("Hints", "On this page, press the Hint button under the cell.")
 
 
 def _above(lecture: str, name: str, answers: Mapping[str, str]) -> list[context.Statement]:
