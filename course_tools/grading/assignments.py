@@ -93,7 +93,7 @@ def assignment(lecture: Lecture) -> NotebookNode:
             essay = next(above for above in reversed(cells) if _has(above, "essay"))
             name = _only_check(next(exercises), lecture)["name"]
             essay.source = next(models)
-            essay.metadata["nbgrader"] = _role(name, grade=True, solution=True, points=0)
+            essay.metadata["nbgrader"] = role(name, grade=True, solution=True, points=0)
             continue
         cells.append(cell)
         if cell.cell_type == "markdown":
@@ -129,19 +129,19 @@ def _split_off_check(cell: NotebookNode, marked: str, lecture: Lecture) -> Noteb
     """Make `cell` the answer cell, and return the grading cell that takes over its check."""
     name, answer = _only_check(marked, lecture).groups()
     cell.source = _CHECK.sub("", marked).strip()
-    cell.metadata["nbgrader"] = _role(f"{name}-answer", solution=True)
+    cell.metadata["nbgrader"] = role(f"{name}-answer", solution=True)
     grading: NotebookNode = v4.new_code_cell(
         GRADING_CELL.format(name=name, answer=answer),
         id=f"grade-{name}",
         metadata={
-            "nbgrader": _role(name, grade=True, locked=True, points=1),
+            "nbgrader": role(name, grade=True, locked=True, points=1),
             KEY: {"answer": answer},
         },
     )
     return grading
 
 
-def _role(grade_id: str, **role: Any) -> dict[str, Any]:
+def role(grade_id: str, **role: Any) -> dict[str, Any]:
     plain = {"grade": False, "locked": False, "solution": False, "task": False}
     return {"schema_version": 3, "grade_id": grade_id, **plain, **role}
 
