@@ -48,8 +48,9 @@ def large_logits(rng: Rng) -> Problem:
 
 @generator("The standard error of an accuracy", "standard_error_by_hand")
 def standard_error(rng: Rng) -> Problem:
-    percent, m = pick(rng, 60, 70, 75, 80, 90, 95, 96), pick(rng, 100, 200, 400, 500, 900)
-    right, target, spread = percent * m // 100, pick(rng, 0.2, 0.25, 0.5), percent * (100 - percent)
+    percent, m = int(rng.integers(60, 97)), 100 * int(rng.integers(1, 13))
+    target = pick(rng, 0.1, 0.2, 0.25, 0.5)
+    right, spread = percent * m // 100, percent * (100 - percent)
     now = Part(
         "Find the standard error of its accuracy, in percentage points.",
         math.sqrt(spread / m),
@@ -82,7 +83,7 @@ def standard_error(rng: Rng) -> Problem:
 
 @generator("McNemar's test")
 def mcnemar(rng: Rng) -> Problem:
-    N, M, both = int(rng.integers(6, 11)), pick(rng, 1, 2, 3), int(rng.integers(160, 186))
+    N, M, both = int(rng.integers(6, 15)), pick(rng, 1, 2, 3, 4), int(rng.integers(130, 186))
     redraw_unless(2 * M + 1 < N)
     first, second, ways = both + N - M, both + M, [math.comb(N, j) for j in range(M + 1)]
     wins, p = N - M, 2 * sum(ways) / 2**N

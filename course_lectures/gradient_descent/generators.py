@@ -52,12 +52,13 @@ def batch_step(rng: Rng) -> Problem:
 
 @generator("The largest stable learning rate", "largest_rate_by_hand", "rate_past_the_limit")
 def stable_rate(rng: Rng) -> Problem:
-    low, kappa, fall = pick(rng, 0.5, 1, 2, 4), pick(rng, 2, 4, 5, 8), pick(rng, 10, 20, 100)
+    low, kappa = rng.integers(1, 13) / 2, pick(rng, 2, 2.5, 4, 5, 8, 10)
+    fall = pick(rng, 5, 10, 15, 20, 25, 30, 40, 50, 100, 200, 500, 1000)
     high, sign = low * kappa, pick(rng, -1, 1)
     H = np.array([[high + low, sign * (high - low)], [sign * (high - low), high + low]]) / 2
     factor = 1 - 1 / kappa
     exact = math.log(fall) / -math.log(factor)
-    redraw_unless(0.1 < exact % 1 < 0.9)  # so that rounding cannot change the count
+    redraw_unless(0.1 < exact % 1 < 0.9 and exact < 25)  # so that rounding cannot change the count
     limit = Part(
         "Below which learning rate does gradient descent converge from every start?",
         2 / high,

@@ -54,8 +54,9 @@ def sgd_step(rng: Rng) -> Problem:
 
 @generator("Design a learning-rate schedule", "scheduled_steps")
 def inverse_time(rng: Rng) -> Problem:
-    first, t_1 = pick(rng, 0.2, 0.4, 0.5, 0.8, 1), pick(rng, 10, 20, 25, 40, 50, 100)
-    schedule, fall, further = InverseTime(first * t_1, t_1), pick(rng, 2, 4, 5), pick(rng, 10, 20)
+    first, t_1 = rng.integers(1, 11) / 10, 5 * int(rng.integers(2, 21))
+    schedule = InverseTime(first * t_1, t_1)
+    fall, further = pick(rng, 2, 4, 5), pick(rng, 10, 20, 25, 50)
     T = (fall - 1) * t_1
     later, last = schedule(T), first / further
     design = Part(

@@ -79,9 +79,9 @@ def schedule(rng: Rng) -> Problem:
 
 @generator("What the first cost tells you", "clinic")
 def first_cost(rng: Rng) -> Problem:
-    K, excess = pick(rng, 3, 4, 5, 10, 20, 26, 100), pick(rng, 0.2, 0.3, 0.4, 0.5, 0.6)
-    chance, target = math.log(K), pick(rng, 0.01, 0.02, 0.05)
-    J = round(chance + excess, 1)
+    K, excess = int(rng.integers(3, 101)), rng.uniform(0.2, 0.6)
+    chance, target = math.log(K), pick(rng, 0.01, 0.02, 0.03, 0.04, 0.05)
+    J = round(chance + excess, 2)
     above = J - chance
     uniform = Part(
         "What would the first cost be if all the weights of the last layer were 0?",
