@@ -48,18 +48,7 @@ _FIGURE = re.compile(r"\.\./(figures/[\w-]+\.svg)")
 
 def assignments(folder: Path, lectures: Sequence[Lecture], report: Callable[[str], None]) -> None:
     """Add the files that are missing. None is replaced: the class may be working on it."""
-    if folder.is_file():
-        raise CourseError(f"{folder} is a file; name a folder.")
-    if sign := re.search(r"[\[*?]", str(folder.resolve())):
-        raise CourseError(f"nbgrader cannot work in {folder.resolve()}: the path has a {sign[0]}.")
-    config = folder / CONFIG_NAME
-    if not config.exists():
-        write_whole(config, CONFIG.encode("utf-8"))
-    elif b"course_tools.grading" not in config.read_bytes():
-        raise CourseError(
-            f"{config} belongs to another course. Name a new folder, or end that file with "
-            "`from course_tools.grading.pipeline import configure; configure(c)`."
-        )
+    start_class(folder)
     for lecture in lectures:
         notebook = assignment(lecture)
         added = 0
@@ -73,6 +62,22 @@ def assignments(folder: Path, lectures: Sequence[Lecture], report: Callable[[str
         count = sum(KEY in cell.metadata for cell in notebook.cells)
         report(f"{lecture.name}: {count} exercises, {added} files added")
     report(f"Next, in {folder}: nbgrader generate_assignment {lectures[0].name}")
+
+
+def start_class(folder: Path) -> None:
+    """Make `folder` an nbgrader course, unless it is one of ours already."""
+    if folder.is_file():
+        raise CourseError(f"{folder} is a file; name a folder.")
+    if sign := re.search(r"[\[*?]", str(folder.resolve())):
+        raise CourseError(f"nbgrader cannot work in {folder.resolve()}: the path has a {sign[0]}.")
+    config = folder / CONFIG_NAME
+    if not config.exists():
+        write_whole(config, CONFIG.encode("utf-8"))
+    elif b"course_tools.grading" not in config.read_bytes():
+        raise CourseError(
+            f"{config} belongs to another course. Name a new folder, or end that file with "
+            "`from course_tools.grading.pipeline import configure; configure(c)`."
+        )
 
 
 def assignment(lecture: Lecture) -> NotebookNode:

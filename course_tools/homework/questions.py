@@ -69,15 +69,12 @@ def read_questions(folder: Path) -> list[Item]:
         written = myst_to_notebook((folder / TEXT).read_text(encoding="utf-8-sig")).cells
         shown = [cell for cell in written if not WITHHELD & _tags(cell)]
         marked = {_check(cell)["name"]: cell.source for cell in shown if "exercise" in _tags(cell)}
-    with patch.dict(cells._marked(), marked):  # an exercise reads its solution from its cell
-        defined = {found.name: found for found in _run(folder / EXERCISES).get("EXERCISES", ())}
+    defined = _exercises(folder / EXERCISES, marked) if marked else {}
     items: list[Item] = []
     with blaming(folder / TEXT):
         for cell in shown:
             if "exercise" in _tags(cell):
                 items.append(_private(cell, defined))
-            elif MARKER.search(cell.source) or cells.CHECK.search(cell.source):
-                raise CourseError(f"{_place(cell)} has a solution or a check: tag it `exercise`.")
             elif cell.cell_type == "code":
                 items.append(Text("code", cell.source))
             else:
@@ -122,6 +119,18 @@ def _add_text(text: str, items: list[Item]) -> None:
         _add_text(after, items)
 
 
+def _exercises(path: Path, marked: dict[str, str]) -> dict[str, Any]:
+    """By name. They read their solutions from the cells in `marked`, and not from a lecture's."""
+
+    def find_cell(name: str) -> cells.Cell:
+        if name not in marked:
+            raise CourseError(f'no exercise in {TEXT} has the line `check("{name}", ...)`.')
+        return cells.Cell(name, *split_solutions(marked[name]))
+
+    with patch.object(cells, "find_cell", find_cell), blaming(path):
+        return {found.name: found for found in _run(path).get("EXERCISES", ())}
+
+
 def _private(cell: NotebookNode, defined: dict[str, Any]) -> Private:
     name, variable = _check(cell).groups()
     if (exercise := defined.get(name)) is None:
@@ -157,6 +166,8 @@ def _tags(cell: NotebookNode) -> set[str]:
         raise CourseError(
             f"{_place(cell)} can have only `points`, and `tags` from [exercise, solution, notes]."
         )
+    if not tags and (MARKER.search(cell.source) or cells.CHECK.search(cell.source)):
+        raise CourseError(f"{_place(cell)} has a solution or a check: tag it `exercise`.")
     return tags
 
 
@@ -181,6 +192,8 @@ def blaming(path: Path) -> Iterator[None]:
     try:
         yield
     except Exception as error:
+        if str(error).startswith(str(path)):
+            raise
         frames = traceback.extract_tb(error.__traceback__)
         lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(path)]
         kind = "" if isinstance(error, CourseError) else f"{type(error).__name__}: "

@@ -63,7 +63,9 @@ def check_exercise(exercise: CodeExercise) -> None:
             if not (result := verdict(right)).passed:
                 said = f"{result.advice} {result.evidence}"
                 raise CourseError(f"a right answer to {exercise.name} does not pass. {said}")
-        wrong = {mistake.name: exercise.functions(mistake.versions) for mistake in exercise.mistakes}
+        wrong = {
+            mistake.name: exercise.functions(mistake.versions) for mistake in exercise.mistakes
+        }
         wrong["in the starter code"] = [exercise.planted] if exercise.planted else []
         for name, versions in wrong.items():
             if any(verdict(version).passed for version in versions):
