@@ -3,6 +3,7 @@
 A proof has no points until the instructor gives it some, so the automatic marks are final.
 """
 
+import html
 import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -10,13 +11,18 @@ from typing import Any
 
 from nbformat import NotebookNode, v4
 
+from course_checker.cells import code_cells
 from course_checker.lectures import whole
+from course_tools.build import digests, generated
+from course_tools.checker_files import checker_files
 from course_tools.enclosures import enclosures
 from course_tools.errors import CourseError
 from course_tools.files import notebook_bytes, read_notebook, write_whole
 from course_tools.grading.cell import KEY
 from course_tools.lectures import Lecture
-from course_tools.source import read_source, unlink_lectures, written_cells
+from course_tools.markers import split_solutions
+from course_tools.settings import Settings, course_settings
+from course_tools.source import MODEL, read_source, unlink_lectures
 
 CONFIG_NAME = "nbgrader_config.py"
 CONFIG = """\
@@ -83,20 +89,22 @@ def start_class(folder: Path) -> None:
 def assignment(lecture: Lecture) -> NotebookNode:
     """The student's lecture. Exercises keep their solutions until it is released."""
     notebook = read_source(lecture, solutions=False)
-    built = read_notebook(lecture.notebook())
-    stills = {cell.id: cell.get("outputs", []) for cell in built.cells}
-    written = [cell for cell, _ in written_cells(lecture)]
-    exercises = (cell.source for cell in written if is_exercise(cell))
-    models = (cell.source for cell in written if _has(cell, "model"))
+    stills = _stills(lecture, notebook)
+    written = (code.strip() for code in code_cells(whole(lecture.source)))
+    marked = {split_solutions(code)[0]: code for code in written}
+    before, after = MODEL.split("{}")
+    models = (
+        cell.source[len(before) : -len(after)] for cell in notebook.cells if _has(cell, "model")
+    )
 
-    cells = [v4.new_markdown_cell(INSTRUCTIONS, id="instructions")]
+    cells = [v4.new_markdown_cell(course_line(lecture.root) + INSTRUCTIONS, id="instructions")]
     for cell in notebook.cells:
         cell.metadata.pop("slideshow", None)
         if _has(cell, "model"):
             continue
         if _has(cell, "self-marked"):  # in an assignment a person marks the essay above it
             essay = next(above for above in reversed(cells) if _has(above, "essay"))
-            name = _only_check(next(exercises), lecture)["name"]
+            name = _only_check(cell.source, lecture)["name"]
             essay.source = next(models)
             essay.metadata["nbgrader"] = role(name, grade=True, solution=True, points=0)
             continue
@@ -104,12 +112,34 @@ def assignment(lecture: Lecture) -> NotebookNode:
         if cell.cell_type == "markdown":
             cell.source = unlink_lectures(_FIGURE.sub(r"\1", cell.source))
         elif is_exercise(cell):
-            cells.append(_split_off_check(cell, next(exercises), lecture))
+            if cell.source.strip() not in marked:
+                raise CourseError(
+                    f"{lecture.source.name}: the exercise that begins `{cell.source[:40]}` must "
+                    "lie between fences of three backticks, which start their lines."
+                )
+            cells.append(_split_off_check(cell, marked[cell.source.strip()], lecture))
         else:
             cell.outputs = stills.get(cell.id, [])
     notebook.cells = cells
     del notebook.metadata["rise"]
     return notebook
+
+
+def course_line(root: Path | None = None) -> str:
+    """A paragraph with the course's title and name, as HTML. It is empty if they are ours."""
+    settings = course_settings(root)
+    if (settings.title, settings.name) == (Settings.title, None):
+        return ""
+    words = html.escape(" · ".join(filter(None, [settings.title, settings.name])))
+    return f'<p class="tex2jax_ignore mathjax_ignore">{words.replace("$", "&#36;")}</p>\n\n'
+
+
+def _stills(lecture: Lecture, notebook: NotebookNode) -> dict[str, list[NotebookNode]]:
+    """Each cell's saved outputs. An instructor's notebook is built if it is out of date."""
+    built = read_notebook(lecture.notebook()) if lecture.notebook().exists() else None
+    if built is None or digests(built)["cells"] != digests(notebook)["cells"]:
+        built = generated(lecture, solutions=False)
+    return {cell.id: cell.get("outputs", []) for cell in built.cells}
 
 
 def is_exercise(cell: NotebookNode) -> bool:
@@ -154,6 +184,7 @@ def role(grade_id: str, **role: Any) -> dict[str, Any]:
 def _files(lecture: Lecture, notebook: NotebookNode) -> Iterator[tuple[str, bytes]]:
     yield f"{lecture.name}.ipynb", notebook_bytes(notebook)
     yield from enclosures(lecture, notebook.cells).items()
+    yield from checker_files(lecture.root).items()
     text = "\n".join(cell.source for cell in notebook.cells)
     for name in sorted(set(_FIGURE.findall(whole(lecture.source)))):
         if name in text:  # not one that only a solution or a note shows

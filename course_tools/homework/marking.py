@@ -12,6 +12,9 @@ secrets are in CLASS/homework/. Its cells have the same ids, grade ids and point
 student, and their metadata is that of a lecture's assignment, but their text differs. So nbgrader's
 OverwriteCells must not put another notebook's text into them.
 
+`course homework` writes CLASS/homework/NAME/ and CLASS/handout/, and nothing in source/, release/
+or the gradebook. Any student's `notebook_for` can register the assignment there.
+
 In the sandbox a locked cell gives no verdict. It only records the answer, in the metadata of its
 output, under `cell.RECORD`. Keep those outputs until `mark` has read them.
 
@@ -131,8 +134,9 @@ def open_homework(folder: Path, name: str) -> Homework | None:
 
 
 def _parts(paper: Paper) -> Iterator[tuple[str, Part]]:
-    for name, problem in paper.problems.items():
-        yield from ((part_id(name, letter), part) for letter, part in problem.lettered.items())
+    for number, (name, problem) in enumerate(paper.problems.items(), 1):
+        for letter, part in problem.lettered.items():
+            yield part_id(name, number, letter), part
 
 
 def _locked(ran: NotebookNode) -> list[tuple[str, NotebookNode]]:

@@ -13,7 +13,7 @@ from course_checker.kinds import NumberExercise
 from course_checker.practice.card import marks
 from course_checker.practice.maths import ROUNDING
 from course_checker.practice.problem import Problem
-from course_tools.grading.assignments import role
+from course_tools.grading.assignments import course_line, role
 from course_tools.grading.cell import KEY
 from course_tools.homework.cell import form
 from course_tools.homework.keys import Keys
@@ -47,7 +47,7 @@ def paper(items: Sequence[Item], keys: Keys, student: str, probes: bool = False)
         else:
             cells += _answer(item.name, item.blank, item.variable, item.points, *_how(item, probes))
     total = marks(sum(cell.metadata.get("nbgrader", {}).get("points", 0) for cell in cells))
-    opening = INSTRUCTIONS.format(label=own.label, student=student, total=total)
+    opening = course_line() + INSTRUCTIONS.format(label=own.label, student=student, total=total)
     titled = isinstance(items[0], Text) and items[0].kind == "markdown"
     cells.insert(0, v4.new_markdown_cell(opening, id="instructions"))
     cells.insert(0, cells.pop(2 * titled))  # the instructor's opening text comes first
@@ -56,15 +56,16 @@ def paper(items: Sequence[Item], keys: Keys, student: str, probes: bool = False)
     return notebook
 
 
-def part_id(name: str, letter: str) -> str:
-    return f"{name}-{letter}"
+def part_id(name: str, number: int, letter: str) -> str:
+    """What the gradebook and the feedback call a part of a problem."""
+    return f"{number}{letter}-{name}"
 
 
 def _problem(name: str, number: int, title: str, problem: Problem) -> Iterator[NotebookNode]:
     text = f"### Problem {number}: {title}\n\n{problem.statement}\n\n*{ROUNDING}*"
     yield v4.new_markdown_cell(text, id=_id(f"statement {name}"))
     for letter, part in problem.lettered.items():
-        grade_id, variable = part_id(name, letter), f"answer_{number}{letter}"
+        grade_id, variable = part_id(name, number, letter), f"answer_{number}{letter}"
         text = f"**({letter})** {part.question} *[{marks(part.marks)}]*"
         yield v4.new_markdown_cell(text, id=_id(f"question {grade_id}"))
         shape = np.shape(part.answer)

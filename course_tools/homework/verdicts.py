@@ -44,8 +44,8 @@ def judge(question: Part | Markable, record: str) -> Result:
         advice = "What your answer gave is too large, or is not in a form that can be read."
         result = Result(Status.CRASHED, advice, "unreadable")
     if isinstance(question, Part) and not result.passed:
-        working = f"{question.working}\nThe answer is {key(question)}."
-        return replace(result, advice=plain(result.advice), evidence=plain(working), folded=False)
+        advice = plain(f"{result.advice} On your paper the answer is {key(question)}.".strip())
+        return replace(result, advice=advice, evidence=plain(question.working))
     return result
 
 

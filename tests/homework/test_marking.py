@@ -48,7 +48,7 @@ def key_of(homework, student):
     """The code that gives each part's answer on this student's paper."""
     problems = homework.keys.papers[student].problems.items()
     return {
-        f"{name}-{letter}": f"answer_{number}{letter} = {part.answer}"
+        f"{number}{letter}-{name}": f"answer_{number}{letter} = {part.answer}"
         for number, (name, problem) in enumerate(problems, 1)
         for letter, part in problem.lettered.items()
     }
@@ -62,9 +62,9 @@ def test_a_problem_is_marked_by_the_numbers_on_the_paper_after_its_generator_has
         text = "\n".join(cell.source for cell in read_notebook(course.paper(student)).cells)
         delta, r = (float(re.search(rf"\$\\?{n} = (-?[\d.]+)\$", text)[1]) for n in ("delta", "r"))
         for answer, mistake in [(delta * abs(r) - delta**2 / 2, None), (r * r / 2, "wrong_piece")]:
-            ran = run(homework.notebook_for(student), {"huber_by_hand-a": f"answer_2a = {answer}"})
+            ran = run(homework.notebook_for(student), {"2a-huber_by_hand": f"answer_2a = {answer}"})
             results = homework.mark(student, ran)
-            result = results.pop("huber_by_hand-a")
+            result = results.pop("2a-huber_by_hand")
             assert (result.passed, result.mistake) == (mistake is None, mistake)
             assert {other.status.name for other in results.values()} == {"BLANK"}
             assert result.message in shown(ran) and "$" not in result.message
