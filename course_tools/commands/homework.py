@@ -28,13 +28,14 @@ def homework(
     folder: Annotated[Path, typer.Argument(help="The class folder. It is made if need be.")],
     name: Annotated[str, typer.Argument(help="The homework's name, such as hw1.")],
     roster: Annotated[
-        Path | None, typer.Option(help="A CSV file of the students: make a paper for each.")
+        Path | None, typer.Option(help="The class list, as CSV or Excel: make a paper for each.")
     ] = None,
     redraw: Annotated[
         bool, typer.Option("--redraw", help="New papers for all. The old ones can't be graded.")
     ] = False,
 ) -> None:
     """Start a private homework, or make each student's paper, with numbers of their own."""
+    from course_tools.grading.roster import read_roster
     from course_tools.homework import release
 
     if roster is None:
@@ -42,7 +43,7 @@ def homework(
             raise CourseError("--redraw needs --roster.")
         release.start(folder.expanduser(), name, typer.echo)
     else:
-        students = release.read_students(roster.expanduser())
+        students = {student.id: student.account for student in read_roster(roster.expanduser())}
         release.release(folder.expanduser(), name, students, typer.echo, redraw)
 
 

@@ -112,7 +112,10 @@ class Homework:
 
     def _paper(self, student: str) -> Paper:
         if student not in self.keys.papers:
-            raise CourseError(f"No paper was made for {student}, who was not on the roster.")
+            raise CourseError(
+                f"No paper was made for {student}. Give `course grade` the --roster that the "
+                "papers were made from."
+            )
         return self.keys.papers[student]
 
 

@@ -58,14 +58,14 @@ def start(folder: Path, name: str, report: Report) -> None:
 def release(
     folder: Path,
     name: str,
-    roster: Mapping[str, str | None],
+    roster: Mapping[str, str],
     report: Report,
     redraw: bool = False,
     chance: Random | None = None,
 ) -> None:
     """Make a paper for each student who has none. The others keep their problems.
 
-    `roster` gives each student's folder in a zip for Moodle, or None. `chance` is for tests.
+    `roster` gives each student's id, and their account, such as "moodle 17", or else "".
     """
     private, out = _private_folder(folder, name), folder / HANDOUT / name
     if not (private / TEXT).exists():
@@ -92,11 +92,14 @@ def release(
         write_whole(paths[student], papers[student])
     report(f"{name}: {len(papers)} papers, {len(papers) - before} of them new, in {out}")
 
-    everyone = {f"{student}/{name}.ipynb": papers[student] for student in roster}
-    _write_zip(out.with_name(f"{name}.zip"), everyone, "for the whole class", report)
-    if all(roster.values()):
-        each = {f"{place}/{name}.ipynb": papers[student] for student, place in roster.items()}
-        _write_zip(out.with_name(f"{name}-moodle.zip"), each, "as Moodle's feedback files", report)
+    everyone = {f"{student}/{name}.ipynb": content for student, content in papers.items()}
+    _write_zip(out.with_name(f"{name}.zip"), everyone, "to post for the whole class", report)
+    each = {  # Moodle reads the number, and ignores what comes before it
+        f"paper_{account.split()[1]}_assignsubmission_file_{name}.ipynb": papers[student]
+        for student, account in roster.items()
+        if account.startswith("moodle ")
+    }
+    _write_zip(out.with_name(f"{name}-moodle.zip"), each, "to upload as feedback files", report)
     if not homework.keys.titles:
         report("It has no `<<problem ...>>`, so the papers differ only in their labels.")
     report(f"Keep {private} secret, and keep a copy: without it nothing can be marked.")
@@ -148,9 +151,12 @@ def _differs(path: Path, content: bytes) -> bool:
 
 
 def _write_zip(path: Path, files: Mapping[str, bytes], use: str, report: Report) -> None:
+    """With no files, it removes an earlier zip, which may be out of date."""
+    if not files:
+        return path.unlink(missing_ok=True)
     packed = io.BytesIO()
     with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
         for name, content in files.items():
             archive.writestr(name, content)
     write_whole(path, packed.getvalue())
-    report(f"{path} has the roster's {len(files)}, to upload {use}.")
+    report(f"{path}: {len(files)} of them, {use}")

@@ -11,10 +11,11 @@ import pytest
 from course_tools.build import build
 from course_tools.errors import CourseError
 from course_tools.execute import REPEATABLE
-from course_tools.files import read_notebook
+from course_tools.files import notebook_bytes, read_notebook, write_whole
 from course_tools.grading.assignments import assignment, assignments
 from course_tools.grading.cell import grade
 from course_tools.lectures import find_lectures
+from course_tools.source import read_source
 from course_utils import exercises
 from course_utils.exercises import EXERCISES
 
@@ -48,6 +49,26 @@ def test_notes_claims_and_worked_solutions_stay_out(write_lecture):
     (path,) = (lecture.root / "class" / "source" / lecture.name).iterdir()
     assert "SECRET" not in path.read_text(encoding="utf-8")
     assert read_notebook(path).cells[-1].source == "Prose, and another lecture."
+
+
+def test_an_assignment_follows_the_settings(tmp_path):
+    settings = 'title = "<Costs> & $"\nlectures = [0]\nleave_out.0 = ["Problems"]\n'
+    (tmp_path / "descent.toml").write_text(settings, "utf-8")
+    own = tmp_path / "course_lectures" / "demo"
+    own.mkdir(parents=True)
+    exercise = '```{code-cell}\n:tags: [exercise]\n%s = 1  ### SOLUTION\ncheck("%s", x)\n```\n'
+    (own / "00_demo.md").write_text("# Demo\n\n" + exercise % ("x", "kept"), "utf-8")
+    (own / "problems.md").write_text(exercise % ("y", "left_out"), "utf-8")
+    (lecture,) = find_lectures(root=tmp_path)
+    built = read_source(lecture, solutions=False)  # as the build would leave it, but for outputs
+    write_whole(lecture.notebook(), notebook_bytes(built))
+
+    assignments(tmp_path / "class", [lecture], print)
+    folder = tmp_path / "class" / "source" / "00_demo"
+    cells = read_notebook(folder / "00_demo.ipynb").cells
+    assert ">&lt;Costs&gt; &amp; &#36;</p>" in cells[0].source
+    assert [cell.id for cell in cells if cell.id.startswith("grade-")] == ["grade-kept"]
+    assert (folder / ".course" / "course_lectures" / "demo" / "00_demo.md").exists()
 
 
 def test_an_exercise_without_a_check_is_refused(write_lecture):

@@ -21,7 +21,7 @@ class Class:
         (self.private / file).write_text(text.replace(old, new), "utf-8")
 
     def release(self, *students, seed=0, **options):
-        roster = dict.fromkeys(students)
+        roster = dict.fromkeys(students, "")
         release.release(
             self.folder, "hw1", roster, self.said.append, chance=Random(seed), **options
         )

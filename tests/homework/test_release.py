@@ -7,9 +7,11 @@ from zipfile import ZipFile
 
 import nbformat
 import pytest
+from typer.testing import CliRunner
 
 from course_checker.practice import Part, Problem, generator
 from course_checker.practice.drawing import generators_of
+from course_tools.cli import app
 from course_tools.errors import CourseError
 from course_tools.files import notebook_bytes, read_notebook
 from course_tools.homework import release
@@ -31,6 +33,29 @@ def test_nothing_secret_is_handed_out_or_enters_the_sandbox(course):
     assert "-1.333" in graded and "-1.333" not in released  # a probe
     for text in (released, graded):
         assert not re.search("SECRET|SOLUTION|np.where|np.abs|sign_kept|wrong_piece|check\\(", text)
+
+
+def test_the_command_makes_a_zip_for_moodle_from_its_worksheet(course, tmp_path):
+    roster = tmp_path / "worksheet.csv"
+    roster.write_text(
+        "Identifier,Full name,Email address\n"
+        "Participant 17,Student One,one@example.org\nParticipant 18,Student Two,../two_\n",
+        "utf-8",
+    )
+    words = ["homework", str(course.folder), "hw1", "--roster", str(roster)]
+    assert "2 papers" in CliRunner().invoke(app, words, catch_exceptions=False).output
+    assert len(list(course.folder.glob("handout/hw1/*/hw1.ipynb"))) == 2
+    with ZipFile(course.folder / "handout" / "hw1-moodle.zip") as archive:
+        first = archive.namelist()[0]
+        assert first.split("_", 4)[1:] == ["17", "assignsubmission", "file", "hw1.ipynb"]
+        assert archive.read(first) == course.paper("one@example.org").read_bytes()
+
+
+def test_a_listed_generator_can_be_copied_into_a_homework(course):
+    listed = CliRunner().invoke(app, ["generators", "4"]).output
+    line = re.match("<<.+?>>", listed)[0]
+    course.edit("questions.md", "<<problem 1 batch_step>>", line)
+    assert course.release("s1").keys.questions[0] == "logistic_loss"
 
 
 def test_a_paper_does_not_depend_on_its_key(course):
@@ -60,7 +85,7 @@ def test_a_late_comer_and_a_mended_text_change_no_numbers(course):
 def test_without_a_seed_two_classes_differ(course):
     papers = []
     for _ in range(2):
-        release.release(course.folder, "hw1", {"s1": None}, print, redraw=True)
+        release.release(course.folder, "hw1", {"s1": ""}, print, redraw=True)
         papers.append(open_homework(course.folder, "hw1").keys.papers["s1"])
     assert papers[0].label != papers[1].label and papers[0].asked != papers[1].asked
 
