@@ -101,6 +101,8 @@ class Homework:
             result = judge(own[name], records[name])
             if result.status.name == "WRONG" and "answer" in (record := loads(records[name])):
                 wrong[name] = record["answer"]
+        if len(wrong) < COINCIDENCES:
+            return []
         fits = {
             name: sum(part.mark(wrong[n]).passed for n, part in _parts(paper) if n in wrong)
             for name, paper in self.keys.papers.items()

@@ -29,8 +29,10 @@ from course_tools.homework.questions import (
     read_questions,
 )
 from course_tools.homework.verdicts import check_exercise
+from course_tools.settings import course_root
 
 HANDOUT = "handout"  # in the class folder
+PUBLISHED = ("course_lectures", "notebooks", "figures", "docs")  # in the course's folder
 EXAMPLE = Path(__file__).with_name("example")
 IGNORE = b"# Solutions and keys. Remove this file only if the repository is private.\n*\n"
 
@@ -111,6 +113,9 @@ def _private_folder(folder: Path, name: str) -> Path:
             f"{name!r} cannot be a homework's name. Begin with a letter, and use only letters, "
             "digits and _, as in hw1."
         )
+    for shared in (course_root() / part for part in PUBLISHED):
+        if folder.resolve().is_relative_to(shared.resolve()):
+            raise CourseError(f"Files in {shared} are handed out. Put the class folder elsewhere.")
     return folder / PRIVATE / name
 
 

@@ -173,3 +173,10 @@ def test_a_faulty_homework_is_refused_with_the_cause(course, file, old, new, cau
 def test_a_name_that_could_be_a_path_or_a_lectures_is_refused(tmp_path, name):
     with pytest.raises(CourseError, match="cannot be a homework's name"):
         release.start(tmp_path, name, print)
+
+
+def test_a_class_folder_among_the_published_files_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setenv("DESCENT_COURSE", str(tmp_path))
+    with pytest.raises(CourseError, match="are handed out"):
+        release.start(tmp_path / "course_lectures" / "trees" / "class", "hw1", print)
+    assert not list(tmp_path.iterdir())
