@@ -8,8 +8,8 @@ from course_utils.schedules import Cosine, Warmup
 
 @generator("Variance through a deep ReLU network", "variance_by_hand", "he_weights")
 def deep_variance(rng: Rng) -> Problem:
-    n, gain = pick(rng, 50, 100, 200, 250, 500), pick(rng, 0.5, 1.5, 2, 3)
-    first, layer, variance = pick(rng, 1, 2, 4), pick(rng, 3, 4, 5), 2 * gain / n
+    n, gain = pick(rng, 20, 25, 40, 50, 80, 100, 200, 250, 400, 500), pick(rng, 0.5, 1.5, 2, 3)
+    first, layer, variance = int(rng.integers(1, 7)), pick(rng, 3, 4, 5), 2 * gain / n
     crossed = layer - 1
     deep = Part(
         r"Find $\operatorname{Var}(z^{[<<layer>>]})$.",

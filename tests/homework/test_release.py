@@ -92,7 +92,13 @@ def test_without_a_seed_two_classes_differ(course):
 
 @pytest.mark.parametrize(
     ("lecture", "name"),
-    [(1, "stable_rate"), (2, "inverse_time"), (8, "first_cost"), (11, "standard_error")],
+    [
+        (1, "stable_rate"),
+        (2, "inverse_time"),
+        (8, "first_cost"),
+        (8, "deep_variance"),
+        (11, "standard_error"),
+    ],
 )
 def test_one_problem_is_enough_for_200_different_papers(lecture, name):
     keys = Keys([name])
