@@ -23,7 +23,7 @@ LATER = "Whether it is right, you will learn after it has been graded."
 BLANK = Result(Status.BLANK, "Write your answer in the cell above, and run both cells.")
 
 
-def hand_in_numbers(answer: Any, shape: tuple[int, ...] = ()) -> None:
+def record_numbers(answer: Any, shape: tuple[int, ...] = ()) -> None:
     """A number, a vector or a matrix of this shape."""
     try:
         if _is_blank(answer):
@@ -38,7 +38,7 @@ def hand_in_numbers(answer: Any, shape: tuple[int, ...] = ()) -> None:
     _record(note, answer=given)
 
 
-def hand_in_letter(answer: Any, options: str) -> None:
+def record_letter(answer: Any, options: str) -> None:
     """One of the letters in `options`."""
     try:
         letter = read_letter(answer, list(options))
@@ -49,7 +49,7 @@ def hand_in_letter(answer: Any, options: str) -> None:
     _record(Note("Readable", f"You chose ({letter}). {LATER}"), answer=letter)
 
 
-def hand_in_function(answer: Any, parameters: str, probes: str = "[]") -> None:
+def record_function(answer: Any, parameters: str, probes: str = "[]") -> None:
     """A function with these parameters. Only grading gives `probes`, the inputs to try it on."""
     names, trials = parameters.split(", "), list[Trial]()
     try:

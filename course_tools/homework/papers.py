@@ -38,7 +38,7 @@ def paper(items: Sequence[Item], keys: Keys, student: str, probes: bool = False)
     number = 0
     for item in items:
         if isinstance(item, Text):
-            new = v4.new_code_cell if item.kind == "code" else v4.new_markdown_cell
+            new: Any = v4.new_code_cell if item.kind == "code" else v4.new_markdown_cell
             again = sum(cell.source == item.source for cell in cells)
             cells.append(new(item.source, id=_id(f"{again} {item.source}")))
         elif isinstance(item, Drawn):
@@ -48,9 +48,10 @@ def paper(items: Sequence[Item], keys: Keys, student: str, probes: bool = False)
             cells += _answer(item.name, item.blank, item.variable, item.points, *_how(item, probes))
     total = marks(sum(cell.metadata.get("nbgrader", {}).get("points", 0) for cell in cells))
     opening = course_line() + INSTRUCTIONS.format(label=own.label, student=student, total=total)
-    titled = isinstance(items[0], Text) and items[0].kind == "markdown"
-    cells.insert(0, v4.new_markdown_cell(opening, id="instructions"))
-    cells.insert(0, cells.pop(2 * titled))  # the instructor's opening text comes first
+    if cells[1].cell_type == "markdown" and cells[1].source.startswith("# "):
+        title, _, rest = cells[1].source.partition("\n")
+        opening, cells[1].source = f"{title}\n\n{opening}", rest.strip()
+    cells = [v4.new_markdown_cell(opening, id="instructions"), *(c for c in cells if c.source)]
     metadata = {name: METADATA[name] for name in ("kernelspec", "language_info")}
     notebook: NotebookNode = v4.new_notebook(cells=cells, metadata=metadata)
     return notebook
@@ -92,7 +93,7 @@ def _answer(
     metadata: dict[str, Any] = {"tags": ["exercise"]}
     metadata["nbgrader"] = role(f"{name}-answer", solution=True)
     yield v4.new_code_cell(blank, id=_id(f"answer {name}"), metadata=metadata)
-    call = f"hand_in_{kind}"
+    call = f"record_{kind}"
     yield v4.new_code_cell(
         f"from course_tools.homework.cell import {call}\n\n{call}({variable}, {arguments})",
         id=_id(f"grade {name}"),

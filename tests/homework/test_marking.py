@@ -133,7 +133,7 @@ def test_a_classmates_paper_or_answers_are_doubted(course, run):
     own, other = (read_notebook(course.paper(student)) for student in ("s1", "s2"))
     assert homework.doubts("s1", own) == []
     assert "made for s2" in homework.doubts("s1", other)[0]
-    other.cells[1] = own.cells.pop(1)  # the label
+    other.cells[0] = own.cells.pop(0)  # the label
     assert "most like s2" in homework.doubts("s1", other)[0]
     assert homework.doubts("s1", own) == []
     own.cells = [cell for cell in own.cells if cell.cell_type == "code"]
