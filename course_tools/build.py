@@ -13,7 +13,8 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-from course_checker.course import HANDED_OUT
+from course_checker.catalogue import set_by
+from course_checker.course import HANDED_OUT, SETTINGS, left_out
 from course_checker.extras import missing_for
 from course_checker.lectures import whole
 from course_tools.dependencies import code_digest
@@ -53,6 +54,8 @@ def build(lecture: Lecture, solutions: bool, rerun: bool = False) -> str:
     course = lecture.root if is_own_course(lecture.root) else None
     if course:
         _furnish(lecture)
+    if lecture.is_own:
+        _refuse_taken_names(lecture)
     notebook = read_source(lecture, solutions)
     files = _files(lecture, solutions)
     if files:
@@ -71,8 +74,10 @@ def build(lecture: Lecture, solutions: bool, rerun: bool = False) -> str:
         try:
             execute(notebook, files, solutions, course)
         except CourseError as error:
-            version = "solution" if solutions else "student"
-            raise CourseError(f"{lecture.source.name}, {version} version: {error}") from error
+            version = "solution version" if solutions else "student version"
+            if left_out(int(lecture.name[:2]), lecture.root):
+                version += f", without the parts that {SETTINGS} leaves out"
+            raise CourseError(f"{lecture.source.name}, {version}: {error}") from error
         _read_unedited(path)  # it may have been saved in the meantime
         outcome = "run"
     update_copies(path.parent, files, old.metadata.get(KEY, {}) if old is not None else {})
@@ -108,6 +113,15 @@ def _furnish(lecture: Lecture) -> None:
         redrawn = name in figures and lecture.is_own
         if not path.exists() or (not redrawn and path.read_bytes() != content):
             write_whole(path, content)
+
+
+def _refuse_taken_names(lecture: Lecture) -> None:
+    """The checker would mark the answer as the other lecture's exercise."""
+    names = set(set_by(lecture.source))
+    for other in find_lectures(root=lecture.root):
+        if other != lecture and (both := names.intersection(set_by(other.source))):
+            pair = f"{lecture.name} and {other.name}"
+            raise CourseError(f"{pair} both have an exercise {min(both)!r}. Rename yours.")
 
 
 def _installed_run(lecture: Lecture, solutions: bool, new: NotebookNode) -> NotebookNode | None:

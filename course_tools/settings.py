@@ -25,7 +25,10 @@ _WORDS = _text(r"\A[^\x00-\x1f\x7f]*\Z", "one line of text, in quotes")
 SCHEMA: dict[str, Any] = {
     "additionalProperties": False,
     "properties": {
-        "format": {"const": FORMAT, "description": f"{FORMAT} for this version of the course"},
+        "format": {
+            "enum": [FORMAT, str(FORMAT)],
+            "description": f"{FORMAT} for this version of the course",
+        },
         "title": _WORDS,
         "name": _WORDS,
         "logo": _text(r"(?i)^$|\.(png|jpe?g|svg|webp|gif)$", 'a picture, such as "logo.png"'),

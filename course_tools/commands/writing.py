@@ -32,7 +32,9 @@ def notebooks(
 ) -> None:
     """Generate the student and solution notebooks from course_lectures/."""
     from course_tools.build import build_all, remove_leftovers
+    from course_tools.new import refuse_installed
 
+    refuse_installed(course_root())
     if not lectures:
         remove_leftovers(course_root(), typer.echo)
     build_all(find_lectures(lectures or ()), rerun, typer.echo)

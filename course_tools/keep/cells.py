@@ -127,10 +127,12 @@ def _in_solution(written: list[str]) -> list[bool]:
 
 def _prose(shown: str) -> str:
     """Without the fold round a note or a model answer, and with the source's paths."""
-    text = shown.strip()
-    for opening, _, closing in (form.partition("{}") for form in (NOTE, MODEL, SOLVED_MODEL)):
-        if text.startswith(opening.strip()):
-            text = text.removeprefix(opening.strip()).removesuffix(closing.strip()).strip()
+    text = shown.strip().removeprefix(SOLVED_MODEL.format(""))
+    for opening in (form.partition("{}")[0].strip() for form in (NOTE, MODEL)):
+        above, fold, rest = text.partition(opening)
+        if fold:  # there may be new text on either side of it
+            pieces = above, *rest.rsplit("</details>", 1)
+            text = "\n\n".join(piece.strip() for piece in pieces if piece.strip())
     return _FIGURES.sub("../figures/", text)
 
 
@@ -147,6 +149,6 @@ def _title(cell: NotebookNode) -> str | None:
 
 def _cell(kind: str, text: str, tags: list[str], title: str | None) -> NotebookNode:
     metadata = {key: value for key, value in {"tags": tags, "title": title}.items() if value}
-    new = v4.new_code_cell if kind == "code" else v4.new_markdown_cell
-    cell: NotebookNode = new(text, metadata=metadata)
+    cell: NotebookNode = v4.new_code_cell(text) if kind == "code" else v4.new_markdown_cell(text)
+    cell.metadata.update(metadata)
     return cell

@@ -2,6 +2,7 @@
 
 import base64
 import random
+from copy import deepcopy
 
 import pytest
 from nbformat import from_dict, v4
@@ -12,11 +13,12 @@ from course_tools.errors import CourseError
 from course_tools.files import notebook_bytes, read_notebook
 from course_tools.keep import keep
 from course_tools.keep.cells import recoded
+from course_tools.keep.changes import Changes
 from course_tools.keep.myst import Piece, join, split
 from course_tools.lectures import find_lectures
 from course_tools.markers import split_solutions
 from course_tools.presenter import presenters_source
-from course_tools.source import read_source
+from course_tools.source import parse_cells, read_source
 from course_tools.student_copy.edition import stamp
 from course_tools.student_copy.material import moved_up
 
@@ -165,9 +167,24 @@ def test_a_newer_source_is_not_overwritten(lecture):
         edit(lecture, replacing("Demo", "Trial"))
 
 
+def words(source):
+    return [
+        (cell.source.split(), cell.metadata.get("tags") or []) for cell, _ in parse_cells(source)
+    ]
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("real", find_lectures(), ids=lambda lecture: lecture.name)
-def test_real_sources_survive_splitting_and_random_edits_of_their_solutions(real):
+def test_real_sources_survive_an_edit_of_every_cell_and_random_edits_of_solutions(real):
+    shown = moved_up(presenters_source(real), 2).cells
+    saved = deepcopy(shown)
+    for cell in saved:
+        cell.source += "\n# edited"
+    changes = Changes(real, shown, saved)
+    for name, text in changes.texts.items():
+        assert words(text.replace("# edited", "")) == words((real.folder / name).read_text("utf-8"))
+    assert real.source.name in changes.texts
+
     rng = random.Random(0)
     for file in parts(real.source):
         head, pieces = split(file)

@@ -5,8 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from course_checker.catalogue import set_by
 from course_checker.cells import CHECK
 from course_checker.lectures import INSTALLED, taught_parts
+from course_tools.build import build
 from course_tools.checker_files import checker_files
 from course_tools.errors import CourseError
 from course_tools.lectures import ROOT, Lecture, find_lectures
@@ -93,6 +95,14 @@ def test_an_own_lecture_takes_the_place_of_ours(tmp_path):
     assert link in lecture.source.read_text("utf-8") and link not in str(
         read_source(lecture, False)
     )
+
+
+def test_an_own_exercise_cannot_have_the_name_of_another(write_lecture):
+    taken = set_by(find_lectures(["4"])[0].source)[0]
+    lecture = write_lecture(("code", "exercise", f'check("{taken}", 1)'))
+    settle(lecture.root, "lectures = [1, 4]")
+    with pytest.raises(CourseError, match=f"both have an exercise '{taken}'"):
+        build(lecture, solutions=True)
 
 
 @pytest.fixture
