@@ -7,7 +7,7 @@ from typing import Protocol
 from nbformat import NotebookNode
 
 from course_tools.lectures import Lecture
-from course_tools.publish import answering, downloads, edition, frames
+from course_tools.publish import answering, downloads, frames
 
 
 class Addition(Protocol):
@@ -24,8 +24,7 @@ class Stills:
     """Without recorded frames, each live figure says that it is a still picture."""
 
     def after(self, lecture: Lecture, cell: NotebookNode) -> str:
-        still = f'<p class="still">{edition.STILL}</p>'
-        return still * sum(figure.live for figure in edition.figures_in(cell))
+        return str(frames.caption(lecture, cell, on_site=True))
 
     def write(
         self, lectures: Sequence[Lecture], folder: Path, report: Callable[[str], None]
