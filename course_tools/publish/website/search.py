@@ -60,7 +60,8 @@ def _entries(section: nodes.section, name: str, page: str) -> Iterator[Entry]:
             yield Entry(address, block[0].astext(), page, [_passage(block[1])])
         else:
             whole.passages.append(_passage(block))
-    yield whole
+    if whole.passages or name not in LISTS:
+        yield whole
 
 
 def _blocks(parent: nodes.Element) -> Iterator[nodes.Element]:
