@@ -1,6 +1,7 @@
 """What the website adds to the text of a lecture."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
@@ -20,11 +21,14 @@ class Addition(Protocol):
         """Put the files that the HTML refers to into the site, whose top is `folder`."""
 
 
+@dataclass(frozen=True)
 class Stills:
     """Without recorded frames, each live figure says that it is a still picture."""
 
+    linked: bool = True  # to the notebook, from a lecture's own page
+
     def after(self, lecture: Lecture, cell: NotebookNode) -> str:
-        return str(frames.caption(lecture, cell, on_site=True))
+        return str(frames.caption(lecture, cell, on_site=self.linked))
 
     def write(
         self, lectures: Sequence[Lecture], folder: Path, report: Callable[[str], None]

@@ -57,7 +57,7 @@ def _write_sources(lectures: Sequence[Lecture], interactive: bool, source: Path)
         for lecture in chosen:
             path = source / lecture.notebook(solutions).relative_to(root)
             files = enclosures(lecture, edition.read_cells(lecture, solutions))
-            added = [Stills()] if solutions else additions(interactive)
+            added = [Stills(linked=False)] if solutions else additions(interactive)
             page = chapter(lecture, solutions, files, added)
             write_whole(path, notebook_bytes(page))
             write_files(path.parent, files)
