@@ -7,7 +7,6 @@ from urllib.parse import urlencode
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from course_checker.result import Result, Status
@@ -150,11 +149,12 @@ def check_the_search(page, folder):
     for british, american in (("regularisation", "regularization"), ("colour", "color")):
         found = search(page, folder, american, every=True)
         assert found == search(page, folder, british, every=True)
-        pages = {address.partition("#")[0] for address in found}
-        for path in folder.glob("notebooks/*.html"):
-            prose = BeautifulSoup(path.read_text("utf-8"), "html.parser").select("article p")
-            if any(f" {british} " in paragraph.text for paragraph in prose):
-                assert f"notebooks/{path.name}" in pages
+        in_prose = re.compile(f"^<p>.* {british} ", re.MULTILINE)
+        holding = [
+            p for p in folder.glob("notebooks/*.html") if in_prose.search(p.read_text("utf-8"))
+        ]
+        pages = {folder / address.partition("#")[0] for address in found}
+        assert holding and pages >= set(holding)
 
     assert search(page, folder, "<img src=x> zzzz") == []
     assert "“<img src=x> zzzz”" in page.text_content("#found")

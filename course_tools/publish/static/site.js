@@ -17,7 +17,8 @@ if (innerWidth < 600) MathJax.chtml.displayAlign = "left";
     const long = inline.map(e => e.firstElementChild?.offsetWidth > e.closest("p, li").clientWidth);
     inline.forEach((formula, index) => formula.classList.toggle("long", long[index]));
 
-    const boxes = [...all("pre, div, .math.long")].filter(box => getComputedStyle(box).overflowX === "auto");
+    const boxes = [...all("pre, div:not(.cm-scroller), .math.long")] // an editor looks after itself
+      .filter(box => getComputedStyle(box).overflowX === "auto");
     const widths = boxes.map(box => box.scrollWidth - box.clientWidth);
     boxes.forEach((box, index) => {
       if (widths[index] > 0) box.tabIndex = 0; // so that the arrow keys can scroll it
