@@ -1,13 +1,14 @@
 """What the website adds to the text of a lecture."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
 from nbformat import NotebookNode
 
 from course_tools.lectures import Lecture
-from course_tools.publish import answering, downloads, edition, frames
+from course_tools.publish import answering, downloads, frames
 
 
 class Addition(Protocol):
@@ -20,12 +21,14 @@ class Addition(Protocol):
         """Put the files that the HTML refers to into the site, whose top is `folder`."""
 
 
+@dataclass(frozen=True)
 class Stills:
     """Without recorded frames, each live figure says that it is a still picture."""
 
+    linked: bool = True  # to the notebook, from a lecture's own page
+
     def after(self, lecture: Lecture, cell: NotebookNode) -> str:
-        still = f'<p class="still">{edition.STILL}</p>'
-        return still * sum(figure.live for figure in edition.figures_in(cell))
+        return str(frames.caption(lecture, cell, on_site=self.linked))
 
     def write(
         self, lectures: Sequence[Lecture], folder: Path, report: Callable[[str], None]
