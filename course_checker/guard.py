@@ -20,10 +20,9 @@ import numpy as np
 from course_checker.lectures import PACKAGE
 from course_checker.result import Result, Status
 
-# Of the processor's time, in the student's code and what it calls. A browser is slower, may be on a
-# phone, and has only the wall's time.
-SECONDS = 10.0 if sys.platform == "emscripten" else 4.0
-EXPERIMENT = 0.1  # seconds for one call that the checker makes to find a cause
+SLOWER = 2.5 if sys.platform == "emscripten" else 1  # a browser needs more time for the same work
+SECONDS = 4.0 * SLOWER  # of the processor's time, in the student's code and what it calls
+EXPERIMENT = 0.1 * SLOWER  # seconds for one call that the checker makes to find a cause
 BYTES = 500 * 10**6
 TICK = 0.02  # seconds between two looks at what is running
 PATIENCE = 1000  # calls for which a library may go on, so that it is left in good order

@@ -4,6 +4,8 @@ import ast
 import io
 import json
 import re
+import sys
+import time
 import traceback
 from collections.abc import Mapping
 from contextlib import chdir, redirect_stderr, redirect_stdout, suppress
@@ -11,6 +13,7 @@ from dataclasses import dataclass, field
 from html import escape
 from typing import Any
 
+from course_checker.guard import SLOWER
 from course_checker.lectures import INSTALLED
 from course_checker.result import Note, Result, Status
 from course_tools.publish.answering.inside import context
@@ -19,6 +22,11 @@ from course_utils import exercises
 CELLS = "cells.json"  # in a lecture's folder: [the exercise's name or null, code] for each cell
 MOST_PRINTED = 10_000  # characters
 _RUN_HINT = re.compile(r"run <code>hint\(&quot;\w+&quot;\)</code>")
+
+# A diagnosis has deadlines by this clock. It must get as far here as it does in a notebook.
+if sys.platform == "emscripten":
+    _real_time = time.process_time
+    time.process_time = lambda: _real_time() / SLOWER
 
 
 class _Printed(io.StringIO):
