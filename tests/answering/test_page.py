@@ -68,6 +68,13 @@ def answer(page, name, code, words):
     return box
 
 
+def loads_and_runs(box):
+    """Wait until the bar has shown progress and has gone, and empty it for the next time."""
+    bar = box.locator("progress").element_handle()
+    box.page.wait_for_function("bar => bar.value > 0 && bar.hidden", arg=bar)
+    bar.evaluate("bar => bar.value = 0")
+
+
 def code_in(box):
     return "\n".join(box.locator(".cm-line").all_text_contents())
 
@@ -155,8 +162,7 @@ def test_the_keyboard_is_enough_and_a_loop_loses_nothing(site):
         write_in(box, "")
         page.keyboard.type("while True:\npass")
         page.keyboard.press("Shift+Enter")
-        expect(box.locator("progress")).to_be_visible()
-        expect(box.locator(".answering-standing")).to_have_text("Checking…")
+        loads_and_runs(box)
         for name in ("Check", "Hint", "Stop"):
             page.keyboard.press("Tab")
             expect(box.get_by_role("button", name=name, exact=True)).to_be_focused()
@@ -168,8 +174,7 @@ def test_the_keyboard_is_enough_and_a_loop_loses_nothing(site):
         page.clock.install()
         write_in(box, endless := "import itertools\nsum(itertools.count())")
         press(box, "Check")
-        expect(box.locator("progress")).to_be_visible()
-        expect(box.locator(".answering-standing")).to_have_text("Checking…")
+        loads_and_runs(box)
         page.clock.fast_forward(31_000)
         says(box, "still running after 30 seconds")
         assert code_in(box) == endless

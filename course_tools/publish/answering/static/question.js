@@ -123,7 +123,8 @@ export function ask(box, question, { cm, folder, run }) {
   }
 
   async function check() {
-    if (stopper) return void (again = true);
+    again = !!stopper;
+    if (again) return;
     const code = codeOf(question);
     stopper = new AbortController();
     box.ariaBusy = true;
