@@ -12,6 +12,7 @@ from joblib import cpu_count
 from nbconvert.writers import FilesWriter
 from nbformat import NotebookNode
 from nbgrader.converters import Autograde, BaseConverter, NbGraderException
+from nbgrader.preprocessors import OverwriteCells
 from nbgrader.utils import rmtree
 from tqdm import tqdm
 from traitlets import Integer
@@ -22,6 +23,7 @@ from course_tools.grading import archives
 from course_tools.grading.choose import Choice, choose
 from course_tools.grading.classroom import Classroom, the_list
 from course_tools.grading.doubts import doubts_about
+from course_tools.grading.names import find_assignments
 from course_tools.grading.runner import GRADEBOOK
 from course_tools.grading.sandbox import Sandbox, packages
 from course_tools.mend import mend_imports
@@ -35,10 +37,9 @@ class GradeClass(Autograde):
     jobs = Integer(0, help="How many to grade at once. Default: one a core.").tag(config=True)
 
     def start(self) -> None:
-        source = Path(self.coursedir.root, self.coursedir.source_directory)
-        names = [path.name for path in sorted(source.glob("[!.]*/"))]
-        names = [name for name in names if _fits(name, self.coursedir.assignment_id)]
         try:
+            names = find_assignments(Path(self.coursedir.root))
+            names = [name for name in names if _fits(name, self.coursedir.assignment_id)]
             rooms = [Classroom(self.coursedir, name) for name in names]
             if not (rooms := [room for room in rooms if room.students() or room.held()]):
                 raise CourseError(f"Nothing is handed in for {self.coursedir.assignment_id}.")
@@ -105,16 +106,15 @@ class GradeClass(Autograde):
     def _grade_files(self, room: Classroom, student: str, files: archives.Files) -> list[str]:
         chosen: dict[str, Choice] = {}
         doubts, tidy = [], {}
-        for path in sorted(room.release.glob("*.ipynb")):
-            released, source = _read(path), _read(room.source / path.name)
+        for name, (released, source) in room.originals(student).items():
             try:
                 choice, found = choose(files, released, source)
             except CourseError as error:
                 doubts.append(str(error))
                 continue
             doubts += found
-            chosen[path.name] = choice
-            mend_imports(choice.notebook, path.stem)  # it may be from an earlier version
+            chosen[name] = choice
+            mend_imports(choice.notebook, Path(name).stem)  # it may be from an earlier version
             depth = len(choice.name) - 1
             tidy |= {n[depth:]: c for n, c in files.items() if n[:depth] == choice.name[:depth]}
         if not chosen:
@@ -127,17 +127,24 @@ class GradeClass(Autograde):
             folder = room.path(course.submitted_directory, student)
             archives.write_files(folder, tidy)
             grader = GradeOne(coursedir=course, config=self.config, log=_QUIET)
-            grader.grade(room.assignment, student, [str(folder / name) for name in chosen])
+            grader.grade(room, student, [str(folder / name) for name in chosen])
         for name, choice in chosen.items():
             graded = read_notebook(room.path(course.autograded_directory, student) / name)
             doubts += doubts_about(graded, choice.passed)
+            if room.homework:
+                doubts += room.homework.doubts(student, choice.notebook)
+                doubts += room.homework.copied(student, graded)
         return doubts
 
 
 class GradeOne(Autograde):
     """nbgrader's steps, without its changes of folder and environment, which threads share."""
 
-    def grade(self, assignment: str, student: str, notebooks: list[str]) -> None:
+    def grade(self, room: Classroom, student: str, notebooks: list[str]) -> None:
+        self._homework, self._student, assignment = room.homework, student, room.assignment
+        if room.homework:  # the gradebook has the text of one paper, and this may be another
+            steps = self.sanitize_preprocessors  # type: ignore[has-type]
+            self.sanitize_preprocessors = [step for step in steps if step is not OverwriteCells]
         self.writer = FilesWriter(parent=self, config=self.config)
         self.exporter = self.exporter_class(parent=self, config=self.config)
         self.notebooks = notebooks
@@ -151,18 +158,11 @@ class GradeOne(Autograde):
         self.set_permissions(assignment, student)
         self.run_post_convert_hook()
 
+    def judge(self, ran: NotebookNode) -> None:
+        """Homework's run only records the answers. Its keys stay here, outside the sandbox."""
+        if self._homework:
+            self._homework.mark(self._student, ran)
+
 
 def _fits(name: str, pattern: str) -> bool:
     return name == pattern or fnmatchcase(name, pattern)
-
-
-def _read(path: Path) -> NotebookNode:
-    """Without outputs, which would only be cleared, and with the ids that old notebooks lack."""
-    if not path.exists():
-        raise CourseError(f"{path} is missing.")
-    notebook = read_notebook(path)
-    for number, cell in enumerate(notebook.cells):
-        cell.setdefault("id", f"cell-{number}")
-        if cell.cell_type == "code":
-            cell.outputs = []
-    return notebook

@@ -45,7 +45,8 @@ def choose(files: Files, released: NotebookNode, source: NotebookNode) -> tuple[
             if ".ipynb" in name[-1].lower():
                 damaged.append(f"{name[-1]} is not a readable notebook.")
         else:
-            work = (words(c) for c in notebook.cells if WORK in c.metadata.get("tags", []))
+            answers = (c for c in notebook.cells if WORK in c.metadata.get("tags", []))
+            work = (f"{role(c).get('grade_id')} {words(c)}" for c in answers)
             copied = _is_copied(notebook, released, source)
             found.append(Choice(name, notebook, frozenset(work), copied, passed(handed_in)))
     if not found:

@@ -3,19 +3,24 @@
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from textwrap import fill, indent
 
+from nbformat import NotebookNode
 from nbgrader.api import Gradebook, MissingEntry, SubmittedAssignment
 from nbgrader.coursedir import CourseDirectory
+from nbgrader.preprocessors import ComputeChecksums, SaveCells
 from traitlets.config import PyFileConfigLoader
 
 from course_tools.errors import CourseError
+from course_tools.files import read_notebook
 from course_tools.grading.archives import Listing, list_folder
 from course_tools.grading.assignments import CONFIG_NAME
 from course_tools.grading.names import find_assignments
 from course_tools.grading.records import Records
 from course_tools.grading.table import printable
+from course_tools.homework.marking import Homework, open_homework
 
 # nbgrader draws three of these from SQLAlchemy for each student. They do no harm.
 warnings.filterwarnings("ignore", "Object of type <.*> not in session", module="nbgrader")
@@ -43,7 +48,29 @@ class Classroom:
     def gradebook(self) -> Gradebook:
         return Gradebook(self.course.db_url, self.course.course_id)
 
+    @cached_property
+    def homework(self) -> Homework | None:
+        """If this is private homework, which has a paper for each student and no release."""
+        return open_homework(self.root, self.assignment)
+
+    def originals(self, student: str) -> dict[str, tuple[NotebookNode, NotebookNode]]:
+        """By file name: each notebook as this student got it, and with its solutions."""
+        if self.homework is None:
+            return self._notebooks
+        if student not in self.homework.keys.papers:
+            raise CourseError("No paper was made for this ID. Give the homework's --roster.")
+        paper = self.homework.notebook_for(student)
+        ComputeChecksums().preprocess(paper, {})
+        return {f"{self.assignment}.ipynb": (paper, paper)}
+
+    @cached_property
+    def _notebooks(self) -> dict[str, tuple[NotebookNode, NotebookNode]]:
+        released = sorted(self.release.glob("*.ipynb"))
+        return {path.name: (_read(path), _read(self.source / path.name)) for path in released}
+
     def require_release(self) -> None:
+        if self.homework:
+            return self._enter_homework(next(iter(self.homework.keys.papers)))
         with self.gradebook() as gradebook:
             known = self.assignment in [assignment.name for assignment in gradebook.assignments]
         if not (known and self.release.is_dir()):
@@ -52,11 +79,25 @@ class Classroom:
                 f"run `nbgrader generate_assignment {self.assignment}`."
             )
 
+    def _enter_homework(self, anyone: str) -> None:
+        """Give the gradebook its questions and points, which are the same on every paper."""
+        with self.gradebook() as gradebook:
+            gradebook.update_or_create_assignment(self.assignment)
+        ((paper, _),) = self.originals(anyone).values()
+        names = dict.fromkeys(("assignment", "notebook"), self.assignment)
+        try:
+            SaveCells().preprocess(paper, {"nbgrader": names | {"db_url": self.course.db_url}})
+        except RuntimeError as error:
+            raise CourseError(
+                f"{self.assignment} had other questions when it was graded. To forget those marks: "
+                f"`nbgrader db assignment remove {self.assignment} --force`."
+            ) from error
+
     def files(self, student: str) -> Listing:
         """Those in the assignment's folder, or else any that are not another assignment's."""
         if inside := list_folder(self.path(self.course.submitted_directory, student)):
             return inside
-        others = {path.name for path in self.source.parent.iterdir()} - {self.assignment}
+        others = set(find_assignments(self.root)) - {self.assignment}
         return {
             name: opener
             for name, opener in list_folder(self.submitted / student).items()
@@ -114,3 +155,15 @@ def the_list(held: Mapping[str, Sequence[str]]) -> str:
     for reason, names in students.items():
         lines += ["", "; ".join(names), indent(fill(reason, 96), "    ")]
     return "\n".join(lines)
+
+
+def _read(path: Path) -> NotebookNode:
+    """Without outputs, which would only be cleared, and with the ids that old notebooks lack."""
+    if not path.exists():
+        raise CourseError(f"{path} is missing.")
+    notebook = read_notebook(path)
+    for number, cell in enumerate(notebook.cells):
+        cell.setdefault("id", f"cell-{number}")
+        if cell.cell_type == "code":
+            cell.outputs = []
+    return notebook

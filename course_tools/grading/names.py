@@ -8,9 +8,13 @@ from course_tools.errors import CourseError
 
 def find_assignments(folder: Path, wanted: Sequence[str] = ()) -> list[str]:
     """The names of these assignments of the course in `folder`; all of them by default."""
-    if not (folder / "source").is_dir():
+    sources = [
+        *folder.glob("source/[!.]*/"),
+        *(p.parent for p in folder.glob("homework/*/keys.json")),
+    ]
+    if not (sources or (folder / "source").is_dir() or (folder / "homework").is_dir()):
         raise CourseError(f"{folder} is not a course folder; `course assignments` makes one.")
-    names = sorted(path.name for path in (folder / "source").glob("[!.]*/"))
+    names = sorted({path.name for path in sources})
     found = []
     for word in wanted:
         key = Path(word).name.removesuffix(".ipynb")

@@ -40,9 +40,14 @@ class RunSubmission(Execute):
         self._skipped = set() if self.whole else _skippable(nb)
         GRADEBOOK.release()
         try:
-            return self._run(nb, resources["metadata"]["path"]), resources
+            ran = self._run(nb, resources["metadata"]["path"])
         finally:
             GRADEBOOK.acquire()
+        self.parent.parent.judge(ran)
+        for index, cell in enumerate(ran.cells):
+            if KEY in cell.metadata:
+                _settle(cell, self._left_out.get(index), self._left_out.get(index - 1))
+        return ran, resources
 
     def _run(self, nb: NotebookNode, folder: str) -> NotebookNode:
         self.interrupt_on_timeout = self.store_widget_state = self.record_timing = False
@@ -103,15 +108,13 @@ class RunSubmission(Execute):
         self._running = index
         if cell.cell_type != "code" or index in self._skipped:
             return cell, resources
-        failure = self._left_out.get(index)
-        if failure:
+        if failure := self._left_out.get(index):
             cell.outputs = [_error(*failure)]
         else:
             super().preprocess_cell(cell, resources, index)
         for output in cell.outputs:
             output.get("data", {}).pop(WIDGET_VIEW, None)  # leaves the still picture
         if KEY in cell.metadata:
-            _settle(cell, failure, self._left_out.get(index - 1))
             self._forget(cell.metadata[KEY].answer, self.nb.cells[index + 1 :])
         return cell, resources
 

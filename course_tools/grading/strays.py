@@ -78,11 +78,17 @@ def _is_work(cell: NotebookNode) -> bool:
     return WORK in cell.metadata.get("tags", [])
 
 
+def _is_copy(cell: NotebookNode, grading: NotebookNode) -> bool:
+    """In homework, the cell that grades has one more argument than the one handed out."""
+    mine, its = words(cell), words(grading)
+    return mine == its or (mine.endswith(")") and its.startswith(f"{mine[:-1]},"))
+
+
 def _distance(cells: Cells, cell: NotebookNode, exercise: Exercise) -> int:
     return min(
         abs(place - cells.index(cell))
         for place, other in enumerate(cells)
-        if other.id == exercise.blank.id or words(other) == words(exercise.grading)
+        if other.id == exercise.blank.id or _is_copy(other, exercise.grading)
     )
 
 
@@ -101,7 +107,7 @@ def _grade_after(
         cells.insert(cells.index(strays[0]), own)  # it may hold the question's data
     place = next(n for n, cell in enumerate(cells) if cell.id == exercise.grading.id)
     last = cells.index(strays[-1])
-    copies = [n for n in range(last, len(cells)) if words(cells[n]) == words(exercise.grading)]
+    copies = [n for n in range(last, len(cells)) if _is_copy(cells[n], exercise.grading)]
     if place < last and copies:
         cells[place], cells[copies[0]] = cells[copies[0]], cells[place]
     elif place < last and not answered:

@@ -50,7 +50,7 @@ def usage(code: str) -> Usage:
         frozenset(s.get_name() for s in top if s.is_imported()),
         frozenset(s.get_name() for s in top if s.is_namespace()),
         frozenset(s.get_name() for s in top + inner if s.is_assigned() and not s.is_namespace()),
-        frozenset(s.get_name() for s in top + inner),  # `x += 1` reads x, and counts as assigned
+        frozenset(s.get_name() for s in top + inner if s.is_referenced()),
         frozenset(s.get_name() for s in inner),
     )
 
@@ -66,18 +66,24 @@ def needless(cells: Sequence[str], optional: set[int]) -> set[int]:
     uses = [usage(code) for code in cells]
     if any(_UNSEEN_READS.search(code) for n, code in enumerate(cells) if n not in optional):
         return set()
-    changeable = {name for use in uses for name in use.assigned}
-    changeable.update(name for n in optional for name in uses[n].defined)
+    variables = {name for use in uses for name in use.assigned}
+    variables.update(name for n in optional for name in uses[n].defined)
+    for _ in uses:  # calling a function that uses a variable may change it
+        variables.update(*(use.defined for use in uses if use.read_later & variables))
+    touched = [use.bound | (use.read & variables) for use in uses]
     skipped = {n for n in optional if not _UNSEEN_WRITES.search(cells[n])}
     while True:
-        # Any name in a lecture's cell may be a second name for an array that an answer reads.
-        needed = {name for n in optional - skipped for name in uses[n].read}
-        needed.update(*(use.read_later for n, use in enumerate(uses) if n not in optional))
+        needed: set[str] = set()  # from the start: names that may be one array, or be read late
+        for n, use in enumerate(uses):
+            if n not in skipped:
+                needed |= use.read_later | (use.defined & variables)
+                if use.read & variables and len(touched[n] & variables) > 1:
+                    needed |= touched[n]
         before = len(skipped)
         for n, use in reversed(list(enumerate(uses))):
-            if n not in optional:
-                needed |= use.read
-            elif needed & (use.bound | (use.read & changeable)):
+            if needed & touched[n]:
                 skipped.discard(n)
+            if n not in skipped:
+                needed |= use.read | use.assigned
         if len(skipped) == before:
             return skipped
