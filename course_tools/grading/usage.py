@@ -13,11 +13,12 @@ from course_tools.syntax import parse, split_magic
 # Code that can reach a variable without naming it, and code that changes more than variables.
 _UNSEEN_READS = re.compile(r"\b(globals|locals|vars|eval|exec|get_ipython|__main__)\b|^\s*%", re.M)
 _UNSEEN_WRITES = re.compile(
-    r"\b(seed|manual_seed|seterr|set_default_\w+|filterwarnings|simplefilter|open|save\w*|dump"
-    r"|to_csv|write\w*|sys|os|setattr)\b[.(]|np\.random\.(?!default_rng)|import \*|^\s*[%!]"
-    r"|^\s*\w+(\.\w+)+ *=[^=]",
+    r"\b(\w*seed|seterr|set_default_\w+|filterwarnings|simplefilter|sys|setattr|chdir)[.(]"
+    r"|np\.random\.(?!default_rng)|import \*|^\s*[%!]",
     re.M,
 )
+_FILES = re.compile(r"\b(open|save\w*|dump|to_csv|write\w*|read\w*|load\w*|genfromtxt|Path|os)[.(]")
+_SETS_ATTRIBUTE = re.compile(r"^\s*(\w+)\.[\w.]+(?:\[.*\])? *\W?=[^=]", re.M)
 
 
 class Usage(NamedTuple):
@@ -71,7 +72,16 @@ def needless(cells: Sequence[str], optional: set[int]) -> set[int]:
     for _ in uses:  # calling a function that uses a variable may change it
         variables.update(*(use.defined for use in uses if use.read_later & variables))
     touched = [use.bound | (use.read & variables) for use in uses]
-    skipped = {n for n in optional if not _UNSEEN_WRITES.search(cells[n])}
+    for n, code in enumerate(cells):  # the files count as one variable
+        if _FILES.search(code):
+            touched[n] |= {"<files>"}
+    modules = {name for use in uses for name in use.imported}
+    skipped = {
+        n
+        for n in optional
+        if not _UNSEEN_WRITES.search(cells[n])
+        and modules.isdisjoint(_SETS_ATTRIBUTE.findall(cells[n]))
+    }
     while True:
         needed: set[str] = set()  # from the start: names that may be one array, or be read late
         for n, use in enumerate(uses):
@@ -84,6 +94,6 @@ def needless(cells: Sequence[str], optional: set[int]) -> set[int]:
             if needed & touched[n]:
                 skipped.discard(n)
             if n not in skipped:
-                needed |= use.read | use.assigned
+                needed |= use.read | use.assigned | (touched[n] & {"<files>"})
         if len(skipped) == before:
             return skipped

@@ -201,6 +201,18 @@ def test_cells_that_no_answer_reads_are_skipped():
     assert needless(cells, {0, 1, 5}) == {0, 1, 5}
 
 
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["np.random.seed(0)", "x = np.random.rand()"],
+        ["table.to_csv('a')", "x = pd.read_csv('a')"],
+        ["import plots", "plots.SIZE = 2", "x = plots.size()"],
+    ],
+)
+def test_a_cell_that_changes_more_than_variables_is_run(cells):
+    assert not needless(cells, set(range(len(cells) - 1)))
+
+
 def test_skipping_cells_never_changes_what_an_answer_sees():
     """Random notebooks that alias, change in place and bind late, against running them whole."""
     forms = ["{a} = [{n}]", "{a} = {b}", "{a}.append({n})", "{a} += [{n}]", "{a} = [{b}]"]
