@@ -6,10 +6,12 @@ import socket
 import zipfile
 from copy import deepcopy
 
+import numpy as np
 import pytest
 from nbformat import v4
 
 from course_tools.files import notebook_bytes, read_notebook, write_whole
+from course_tools.homework.marking import open_homework
 from tests.grading.classes import NAME, OWN, SUMMED, answered, place, points, table, zipped
 
 pytestmark = pytest.mark.slow
@@ -178,3 +180,31 @@ def test_a_cell_of_the_course_that_is_too_slow_costs_no_points(run, folder, assi
     assert "Not graded. The course's own cell" in said
     run("course", "marks", ".", NAME, status=1)
     assert not (folder / "upload").exists()
+
+
+def test_private_homework_is_graded_by_the_same_commands(run, folder):
+    write_whole(folder / "class.csv", b"ID,Name\nann,Ann Lee\nbo,Bo Wu\n")
+    run("course", "homework", ".", "hw1")
+    run("course", "homework", ".", "hw1", "--roster", "class.csv")
+    paper = read_notebook(folder / "handout" / "hw1" / "ann" / "hw1.ipynb")
+    problem = next(iter(open_homework(folder, "hw1").keys.papers["ann"].problems.values()))
+    first = problem.lettered["a"]
+    blank = next(cell for cell in paper.cells if cell.source.startswith("answer_1a ="))
+    blank.source = f"answer_1a = {np.array(first.answer).tolist()}"
+    paper.cells[place(paper, "huber-answer")].source = (
+        f"assert not __import__('os').path.exists({str(folder / 'homework')!r})\n"
+        "def huber(residuals, delta):\n    near = np.minimum(abs(residuals), delta)\n"
+        "    return np.sum(near * (abs(residuals) - near / 2))"
+    )
+    work = {
+        f"{who}_assignsubmission_file/hw1.ipynb": notebook_bytes(paper)
+        for who in ("Ann Lee_1", "Bo Wu_2")
+    }
+    write_whole(folder / "moodle.zip", zipped(work))
+    said = run("course", "grade", ".", "hw1", "moodle.zip", "--roster", "class.csv", status=1)
+    assert listed(said) == {"bo": "This is the paper that was made for ann."}
+    assert b"AssertionError" not in (folder / "autograded/ann/hw1/hw1.ipynb").read_bytes()
+    run("course", "marks", ".", "hw1", status=1)
+    (row,) = table(folder / "upload" / "hw1" / "marks-moodle.csv")
+    assert (row["Full name"], float(row["Grade"])) == ("Ann Lee", first.marks)
+    assert "2  sum_for_mean" in run("course", "mistakes", ".", "hw1")
