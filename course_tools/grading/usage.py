@@ -4,6 +4,7 @@ import ast
 import re
 import symtable
 import warnings
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -17,7 +18,8 @@ _UNSEEN_WRITES = re.compile(
     r"|np\.random\.(?!default_rng)|import \*|^\s*[%!]",
     re.M,
 )
-_FILES = re.compile(r"\b(open|save\w*|dump|to_csv|write\w*|read\w*|load\w*|genfromtxt|Path|os)[.(]")
+_WRITES_FILE = re.compile(r"\b(open|save\w*|dump|to_csv|write\w*|os)[.(]")
+_READS_FILE = re.compile(r"\b(open|read\w*|load\w*|genfromtxt|Path|os)[.(]")
 _SETS_ATTRIBUTE = re.compile(r"^\s*(\w+)\.[\w.]+(?:\[.*\])? *\W?=[^=]", re.M)
 
 
@@ -72,9 +74,6 @@ def needless(cells: Sequence[str], optional: set[int]) -> set[int]:
     for _ in uses:  # calling a function that uses a variable may change it
         variables.update(*(use.defined for use in uses if use.read_later & variables))
     touched = [use.bound | (use.read & variables) for use in uses]
-    for n, code in enumerate(cells):  # the files count as one variable
-        if _FILES.search(code):
-            touched[n] |= {"<files>"}
     modules = {name for use in uses for name in use.imported}
     skipped = {
         n
@@ -83,17 +82,19 @@ def needless(cells: Sequence[str], optional: set[int]) -> set[int]:
         and modules.isdisjoint(_SETS_ATTRIBUTE.findall(cells[n]))
     }
     while True:
-        needed: set[str] = set()  # from the start: names that may be one array, or be read late
-        for n, use in enumerate(uses):
-            if n not in skipped:
-                needed |= use.read_later | (use.defined & variables)
-                if use.read & variables and len(touched[n] & variables) > 1:
-                    needed |= touched[n]
-        before = len(skipped)
+        run = [n for n in range(len(cells)) if n not in skipped]
+        cells_with = Counter(name for n in run for name in touched[n] & variables)
+        needed: set[str] = set()  # by cells above too: names that are read late, or are one array
+        for n in run:
+            needed |= uses[n].read_later | (uses[n].defined & variables)
+            shared = [cells_with[name] for name in touched[n] & variables]
+            if uses[n].read & variables and len(shared) > 1 and max(shared) > 1:
+                needed |= touched[n]
+        reads_files = any(_READS_FILE.search(cells[n]) for n in run)
         for n, use in reversed(list(enumerate(uses))):
-            if needed & touched[n]:
+            if needed & touched[n] or (reads_files and _WRITES_FILE.search(cells[n])):
                 skipped.discard(n)
             if n not in skipped:
-                needed |= use.read | use.assigned | (touched[n] & {"<files>"})
-        if len(skipped) == before:
+                needed |= use.read | use.assigned
+        if len(run) + len(skipped) == len(cells):
             return skipped
