@@ -71,7 +71,7 @@ def main() -> None:
     options = parser.parse_args()
     name = find_lectures([options.lecture])[0].name
     with tempfile.TemporaryDirectory() as scratch:
-        folder, expected = Path(scratch), {}
+        folder, expected = Path(scratch), dict[tuple[str, str], int]()
         run(folder, "course_tools", "assignments", ".", name)
         run(folder, "nbgrader", "generate_assignment", name, "--log-level=ERROR")
         released, source = (

@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from joblib import cpu_count
-from nbconvert.writers import FilesWriter
+from nbconvert.writers.files import FilesWriter
 from nbformat import NotebookNode
 from nbgrader.converters import Autograde, BaseConverter, NbGraderException
 from nbgrader.preprocessors import OverwriteCells
@@ -105,7 +105,7 @@ class GradeClass(Autograde):
 
     def _grade_files(self, room: Classroom, student: str, files: archives.Files) -> list[str]:
         chosen: dict[str, Choice] = {}
-        doubts, tidy = [], {}
+        doubts, tidy = [], archives.Files()
         for name, (released, source) in room.originals(student).items():
             try:
                 choice, found = choose(files, released, source)

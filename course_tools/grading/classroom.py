@@ -11,7 +11,7 @@ from nbformat import NotebookNode
 from nbgrader.api import Gradebook, MissingEntry, SubmittedAssignment
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import ComputeChecksums, SaveCells
-from traitlets.config import PyFileConfigLoader
+from traitlets.config.loader import PyFileConfigLoader
 
 from course_tools.errors import CourseError
 from course_tools.files import read_notebook
@@ -24,6 +24,7 @@ from course_tools.homework.marking import Homework, open_homework
 
 # nbgrader draws three of these from SQLAlchemy for each student. They do no harm.
 warnings.filterwarnings("ignore", "Object of type <.*> not in session", module="nbgrader")
+NOT_YET = "It is not graded yet."
 
 
 class Classroom:
@@ -134,7 +135,9 @@ class Classroom:
         if not record.accepted:
             yield from filter(None, [record.unreadable, record.unknown, *record.doubts])
             if work is None and not (record.unreadable or record.doubts):
-                yield "It is not graded yet."
+                yield NOT_YET
+        if not self.path(self.course.autograded_directory, student).exists():
+            return
         waiting = [
             grade.name
             for notebook in (work.notebooks if work else [])

@@ -19,7 +19,7 @@ from nbgrader.plugins import FileNameCollectorPlugin
 from course_tools.errors import CourseError
 from course_tools.grading import archives
 from course_tools.grading.archives import Listing, Name, plain
-from course_tools.grading.classroom import Classroom
+from course_tools.grading.classroom import NOT_YET, Classroom
 from course_tools.grading.roster import Student, matches
 
 MAX_BYTES = 10 * 10**9  # in one download, unpacked
@@ -175,7 +175,7 @@ def _store(
     record = room.records[student]
     if sender.account or not record.account:
         record.name, record.account, record.upload = *sender, upload
-    record.unknown, record.unreadable = unknown, ""
+    before, record.unknown, record.unreadable = record.unreadable, unknown, ""
     folder = room.path(room.course.submitted_directory, student)
     try:
         files = archives.read_files(listing, unpack=False)
@@ -187,8 +187,10 @@ def _store(
                 folder.parent.mkdir(parents=True, exist_ok=True)
                 Path(scratch, "new").rename(folder)
             record.collected, record.accepted = archives.fingerprint(files), False
+            record.doubts = [NOT_YET]  # the mark in the gradebook is the earlier work's
     except (CourseError, OSError) as error:
         record.unreadable = f"It could not be collected. {error}"
+        record.accepted &= record.unreadable == before
     room.records[student] = record
 
 

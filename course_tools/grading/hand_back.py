@@ -43,7 +43,7 @@ class HandBack(ExportPlugin):
         scores = {s: f"{round(scale * final_score(marks.get(s)), 2):g}" for s in self.records}
         columns, *rows = self.rows(scores, f"{scale * most:g}")
         write_table(self.table, columns, rows)
-        pages = {}
+        pages: dict[str, bytes] = {}
         for student, record in self.records.items():
             if student in marks:
                 page = feedback(self.room, marks[student], record.name or student)

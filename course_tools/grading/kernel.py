@@ -11,7 +11,7 @@ def prepare() -> None:
     """Also let a cell go on after a statement fails, as `import google.colab` does here."""
     prepare_kernel()
     shell = InteractiveShell.instance()
-    run_statement = shell.run_code
+    run_statement: Any = shell.run_code
 
     async def run_and_go_on(code: Any, result: Any = None, **settings: Any) -> bool:
         failed = await run_statement(code, result, **settings)

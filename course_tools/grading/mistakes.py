@@ -70,9 +70,9 @@ def tally(folder: Path, assignment: str) -> tuple[list[Row], set[str]]:
             continue  # it is listed as not graded
         student = path.parent.parent.name
         students.add(student)
-        for exercise, (status, mistake, advice) in found.items():
+        for exercise, (status, mistake, words) in found.items():
             outcome = (printable(status), printable(mistake))
-            outcomes[exercise].setdefault(outcome, {})[printable(student)] = advice
+            outcomes[exercise].setdefault(outcome, {})[printable(student)] = words
 
     rows = []
     for exercise, groups in outcomes.items():
