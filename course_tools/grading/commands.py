@@ -10,6 +10,7 @@ from course_tools.grading.collect import collect
 from course_tools.grading.hand_back import HandBack, ToCanvas, ToMoodle
 from course_tools.grading.roster import Student, read_roster
 from course_tools.grading.table import printable
+from course_utils.datasets.report import counted
 
 Report = Callable[[str], None]
 
@@ -60,7 +61,8 @@ def marks(room: Classroom, accept: Sequence[str], out_of: float | None, report: 
             plugin = form(room, final, out_of)
             plugin.export(gradebook)
             if plugin.records:
-                report(f"Wrote {plugin.table}: {len(plugin.records)} out of {out_of or most:g}")
+                count = counted(len(plugin.records), "mark")
+                report(f"Wrote {plugin.table}: {count}, with a maximum of {out_of or most:g}")
                 report(f"Wrote {plugin.zip}")
     _stop_for(held, report)
 
