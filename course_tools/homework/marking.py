@@ -1,7 +1,7 @@
 """What grading calls for homework. Nothing here needs nbgrader, or runs a student's code.
 
     homework = open_homework(class_folder, name)  # None for any other assignment
-    doubts = homework.doubts(student, submitted)  # before `restore`; each is for a person to see
+    doubts = homework.doubts(student, submitted)  # each is for a person to see
     released = homework.notebook_for(student)     # to restore the submission against
     ran = ...                                     # restore it, and run it in the sandbox
     results = homework.mark(student, ran)         # outside the sandbox
@@ -55,7 +55,7 @@ class Homework:
         return paper(self.items, self.keys, student, probes=True)
 
     def doubts(self, student: str, submitted: NotebookNode) -> list[str]:
-        """Why the notebook, as it was handed in, may not be this student's own paper."""
+        """Why the notebook may not be this student's own paper."""
         text = " ".join(" ".join(cell.source for cell in submitted.cells).split())
 
         def numbers_shown(paper: Paper) -> int:

@@ -61,8 +61,9 @@ def check_exercise(exercise: CodeExercise) -> None:
     with quietly():
         for right in [exercise.reference, *exercise.functions(exercise.also_right)]:
             if not (result := verdict(right)).passed:
-                said = f"{result.advice} {result.evidence}"
-                raise CourseError(f"a right answer to {exercise.name} does not pass. {said}")
+                raise CourseError(
+                    f"a right answer to {exercise.name} does not pass. {result.advice}"
+                )
         wrong = {
             mistake.name: exercise.functions(mistake.versions) for mistake in exercise.mistakes
         }
@@ -130,4 +131,4 @@ def _explain(exercise: CodeExercise, cases: list[Case], latest: list[Case]) -> R
 def _reported(status: Status, name: Any, advice: Any, evidence: Any) -> Result:
     """A failure in the words of the student's kernel."""
     mistake = str(name)[:40] if name else None
-    return Result(status, str(advice)[:LONGEST], mistake, str(evidence)[:LONGEST])
+    return Result(status, f"{advice} {evidence}".strip()[:LONGEST], mistake)

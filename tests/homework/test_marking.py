@@ -94,6 +94,7 @@ def test_a_function_is_judged_by_what_it_returned_and_no_solution_shows(
     homework = course.release("s1")
     result = homework.mark("s1", run(homework.notebook_for("s1"), {"huber": code}))["huber"]
     assert (result.status.name, result.mistake) == (status, mistake)
+    assert ("IndexError" in result.advice) == (mistake == "bad_index")
     assert not re.search(r"np\.(where|abs)|size -|expected", result.message)
 
 
