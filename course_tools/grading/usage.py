@@ -4,6 +4,7 @@ import ast
 import re
 import symtable
 import warnings
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -13,11 +14,13 @@ from course_tools.syntax import parse, split_magic
 # Code that can reach a variable without naming it, and code that changes more than variables.
 _UNSEEN_READS = re.compile(r"\b(globals|locals|vars|eval|exec|get_ipython|__main__)\b|^\s*%", re.M)
 _UNSEEN_WRITES = re.compile(
-    r"\b(seed|manual_seed|seterr|set_default_\w+|filterwarnings|simplefilter|open|save\w*|dump"
-    r"|to_csv|write\w*|sys|os|setattr)\b[.(]|np\.random\.(?!default_rng)|import \*|^\s*[%!]"
-    r"|^\s*\w+(\.\w+)+ *=[^=]",
+    r"\b(\w*seed|seterr|set_default_\w+|filterwarnings|simplefilter|sys|setattr|chdir)[.(]"
+    r"|np\.random\.(?!default_rng)|import \*|^\s*[%!]",
     re.M,
 )
+_WRITES_FILE = re.compile(r"\b(open|save\w*|dump|to_csv|write\w*|os)[.(]")
+_READS_FILE = re.compile(r"\b(open|read\w*|load\w*|genfromtxt|Path|os)[.(]")
+_SETS_ATTRIBUTE = re.compile(r"^\s*(\w+)\.[\w.]+(?:\[.*\])? *\W?=[^=]", re.M)
 
 
 class Usage(NamedTuple):
@@ -50,7 +53,7 @@ def usage(code: str) -> Usage:
         frozenset(s.get_name() for s in top if s.is_imported()),
         frozenset(s.get_name() for s in top if s.is_namespace()),
         frozenset(s.get_name() for s in top + inner if s.is_assigned() and not s.is_namespace()),
-        frozenset(s.get_name() for s in top + inner),  # `x += 1` reads x, and counts as assigned
+        frozenset(s.get_name() for s in top + inner if s.is_referenced()),
         frozenset(s.get_name() for s in inner),
     )
 
@@ -66,18 +69,32 @@ def needless(cells: Sequence[str], optional: set[int]) -> set[int]:
     uses = [usage(code) for code in cells]
     if any(_UNSEEN_READS.search(code) for n, code in enumerate(cells) if n not in optional):
         return set()
-    changeable = {name for use in uses for name in use.assigned}
-    changeable.update(name for n in optional for name in uses[n].defined)
-    skipped = {n for n in optional if not _UNSEEN_WRITES.search(cells[n])}
+    variables = {name for use in uses for name in use.assigned}
+    variables.update(name for n in optional for name in uses[n].defined)
+    for _ in uses:  # calling a function that uses a variable may change it
+        variables.update(*(use.defined for use in uses if use.read_later & variables))
+    touched = [use.bound | (use.read & variables) for use in uses]
+    modules = {name for use in uses for name in use.imported}
+    skipped = {
+        n
+        for n in optional
+        if not _UNSEEN_WRITES.search(cells[n])
+        and modules.isdisjoint(_SETS_ATTRIBUTE.findall(cells[n]))
+    }
     while True:
-        # Any name in a lecture's cell may be a second name for an array that an answer reads.
-        needed = {name for n in optional - skipped for name in uses[n].read}
-        needed.update(*(use.read_later for n, use in enumerate(uses) if n not in optional))
-        before = len(skipped)
+        run = [n for n in range(len(cells)) if n not in skipped]
+        cells_with = Counter(name for n in run for name in touched[n] & variables)
+        needed: set[str] = set()  # by cells above too: names that are read late, or are one array
+        for n in run:
+            needed |= uses[n].read_later | (uses[n].defined & variables)
+            shared = [cells_with[name] for name in touched[n] & variables]
+            if uses[n].read & variables and len(shared) > 1 and max(shared) > 1:
+                needed |= touched[n]
+        reads_files = any(_READS_FILE.search(cells[n]) for n in run)
         for n, use in reversed(list(enumerate(uses))):
-            if n not in optional:
-                needed |= use.read
-            elif needed & (use.bound | (use.read & changeable)):
+            if needed & touched[n] or (reads_files and _WRITES_FILE.search(cells[n])):
                 skipped.discard(n)
-        if len(skipped) == before:
+            if n not in skipped:
+                needed |= use.read | use.assigned
+        if len(run) + len(skipped) == len(cells):
             return skipped
