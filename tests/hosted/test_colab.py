@@ -97,9 +97,12 @@ def test_live_figures_follow_their_controls_and_play(colab):
     ):
         page.goto(f"http://127.0.0.1:{port}/notebooks/live.ipynb?token={token}")
         page.wait_for_function("window.Jupyter?.notebook?.kernel?.widget_manager")
+        # The page first asks for old widgets, and the answer would wipe new ones. Queue behind it.
+        page.evaluate("Jupyter.notebook.kernel.widget_manager._loadFromKernel()")
         page.evaluate("Jupyter.notebook.execute_all_cells()")
         race, playground = (page.locator(".descent-live").nth(i) for i in range(2))
 
+        expect(playground).to_be_visible()
         frame = race.locator(".widget-readout").first
         expect(frame).to_have_text("0")
         opening = race.locator("img").get_attribute("src")
@@ -117,6 +120,4 @@ def test_live_figures_follow_their_controls_and_play(colab):
         assert batch.evaluate("menu => menu.selectedOptions[0]?.text") == "all"
         playground.locator(".widget-play:visible .fa-play").click()
         expect(playground.locator(".descent-code")).to_be_hidden()
-        page.screenshot(path="/tmp/colab-w7.png")
-        race.screenshot(path="/tmp/colab-w7b.png")
         assert page.locator(".output_stderr, .output_error").count() == 0
