@@ -20,7 +20,7 @@ from course_tools.publish.wheel import wheel_name, write_wheel
 from course_tools.settings import course_settings
 
 FOLDER = "downloads"
-BRANCH = "colab"
+BRANCH = "colab-notebooks"
 REQUIREMENTS = "requirements.txt"  # its address stays the same when the wheel's name changes
 _GITHUB = re.compile(r"https?://(?:www\.)?github\.com/([\w.-]+/[\w.-]+?)(?:\.git)?/?")
 

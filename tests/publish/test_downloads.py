@@ -20,7 +20,7 @@ from course_tools.publish import downloads
 from course_tools.publish.standalone import standalone
 
 RED = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="6"><rect width="4" height="6" fill="red"/></svg>'  # noqa: E501
-COLAB = "https://colab.research.google.com/github/some-one/the.course/blob/colab"
+COLAB = "https://colab.research.google.com/github/some-one/the.course/blob/colab-notebooks"
 
 
 @pytest.fixture
@@ -90,7 +90,7 @@ def test_on_github_every_address_leads_to_a_file_that_is_written(small_course, w
     assert f"[the next]({COLAB}/02_next.ipynb)" in title.source
     assert f'href="{COLAB}/01_demo.ipynb">' in downloads.after(small_course[0], title)
     assert not any(downloads.after(small_course[0], cell) for cell in [install, *rest])
-    raw = "https://raw.githubusercontent.com/some-one/the.course/colab"
+    raw = "https://raw.githubusercontent.com/some-one/the.course/colab-notebooks"
     assert f"{raw}/requirements.txt" in install.source
     wheel = downloads.links(small_course[0])["Download the wheel"].removeprefix("downloads")
     assert (folder / "requirements.txt").read_text(encoding="utf-8") == f"{raw}{wheel}\n"

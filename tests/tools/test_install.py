@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import zipfile
 
 import pytest
 
@@ -98,3 +99,17 @@ def test_install_init_and_run_a_lecture(repository, tmp_path, route):
     assert "PROBLEM" not in run(scripts / "course", "doctor", cwd=mine, env=env)
     lecture = mine / find_lectures(["04"])[0].notebook().name
     run(scripts / "jupyter", "execute", "--timeout=600", lecture, cwd=mine, env=env)
+    if route == "wheel":
+        run(*UV, *install, "hatchling", cwd=tmp_path)
+        again = "from course_tools.publish import wheel; wheel.write_wheel('again')"
+        run(scripts / "python", "-c", again, cwd=tmp_path, env=env)
+        assert shipped(tmp_path / "again" / package.name) == shipped(package)
+
+
+def shipped(wheel):
+    """The checksum of each file, and the requirements."""
+    with zipfile.ZipFile(wheel) as archive:
+        files = {file.filename: file.CRC for file in archive.infolist()}
+        about = archive.read(next(name for name in files if name.endswith("/METADATA")))
+    needs = [line for line in about.splitlines() if line.startswith(b"Requires")]
+    return {name: crc for name, crc in files.items() if ".dist-info/" not in name}, needs
