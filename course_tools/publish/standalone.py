@@ -29,7 +29,7 @@ from importlib import invalidate_caches
 from importlib.util import find_spec
 
 if find_spec("course_utils") is None:
-    if wheel := max(glob("descent_course-*.whl"), default=None):
+    if wheel := max(glob("descent_course-*-any.whl"), default=None):
         {pip} $wheel
     else:
         {otherwise}
