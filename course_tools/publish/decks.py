@@ -124,10 +124,11 @@ def write_decks(
     on_site: bool = True,
 ) -> None:
     """`interactive` decks refer to frames, which `frames.write_frames` puts beside them."""
-    copy_assets(folder / "assets", lectures[0].root)
+    folder.mkdir(exist_ok=True)
     for lecture in lectures:
         deck = render_deck(lecture, instructor, pages, interactive=interactive, on_site=on_site)
         (folder / pages[lecture.name]).write_text(deck, encoding="utf-8")
+    copy_assets(folder / "assets", lectures[0].root)  # a new course has its style only by now
 
 
 def slides(

@@ -13,6 +13,7 @@ from pypdf.generic import NameObject, TextStringObject
 from course_tools.browser import offline_page
 from course_tools.errors import CourseError
 from course_tools.lectures import Lecture
+from course_tools.publish import edition
 from course_tools.publish.assets import copy_assets
 from course_tools.publish.decks import linkable, render_deck, suffix
 from course_tools.publish.handouts import render_handout
@@ -34,6 +35,7 @@ def pdf(
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
         offline_page() as (page, _),
     ):
+        edition.read_cells(lectures[0], instructor)  # which gives a new course its slide style
         copy_assets(Path(scratch, "assets"), lectures[0].root)
         for number, lecture in enumerate(lectures, start=1):
             for kind, render in KINDS.items():

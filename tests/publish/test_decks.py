@@ -1,6 +1,10 @@
 """The decks in a real browser, from files, with outside requests blocked."""
 
+import io
+
+import numpy as np
 import pytest
+from PIL import Image
 
 from course_tools.browser import offline_page
 from course_tools.lectures import ROOT, find_lectures
@@ -80,3 +84,26 @@ def test_fragments_speaker_view_and_a_planted_overflow(saved_lecture, tmp_path):
             page.locator("pre", has_text=shown).wait_for(timeout=60_000)
             assert page.locator("pre", has_text=hidden).is_hidden()
         assert page.evaluate(INSPECT_ALL) == ["slide 3 (Long) was scaled down"]
+
+
+def test_a_deck_with_frames_fits_and_they_match_the_lectures_own_figure(tmp_path, monkeypatch):
+    """The capstone gives its figure a network that it has trained, on a slide that is full."""
+    monkeypatch.setattr("pooch.os_cache", lambda name: tmp_path / "cache")
+    folder = slides(find_lectures(["11"]), False, tmp_path, print, interactive=True)
+    with offline_page() as (page, _):
+        open_deck(page, folder / "11_capstone.html")
+        assert page.evaluate(INSPECT_ALL) == []
+        slide = page.locator("section > section:has(.frames-controls)")
+        page.evaluate(f"Reveal.slide({slide.get_attribute('id').split('-')[1]})")
+
+        def picture():
+            slide.locator("img").evaluate("picture => picture.decode()")
+            shot = Image.open(io.BytesIO(slide.locator("img").screenshot()))
+            return np.asarray(shot.convert("L"), float)
+
+        still, changed = picture(), []
+        for position in ("1", "0"):
+            slide.get_by_role("slider", name="noise").fill(position)
+            slide.locator(f"img[src$='/{position}-1.webp']").wait_for(timeout=60_000)
+            changed.append(bool(np.any(np.abs(picture() - still) > 100)))
+        assert changed == [True, False]

@@ -7,6 +7,7 @@ from course_tools.browser import offline_page
 from course_tools.errors import CourseError
 from course_tools.lectures import ROOT, find_lectures
 from course_tools.publish.assets import copy_assets
+from course_tools.publish.decks import slides
 from course_tools.publish.handouts import render_handout
 from course_tools.publish.pdf import pdf
 from tests.publish.live import live_count
@@ -94,3 +95,10 @@ def test_links_are_relative_and_a_bad_formula_is_refused(small_course, saved_lec
     broken = saved_lecture(("text", "slide", "# 3. Slip\n\n$\\thetta$"), name="03_slip")
     with pytest.raises(CourseError, match=r"03_slip.*\\thetta"):
         pdf([broken], False, tmp_path, print)
+
+
+@pytest.mark.parametrize("publish", [slides, pdf])
+def test_a_folder_with_nothing_but_settings_can_be_published(publish, tmp_path):
+    (tmp_path / "descent.toml").write_text('title = "Slopes"\nlectures = [1]', encoding="utf-8")
+    first = min(publish(find_lectures(root=tmp_path), False, tmp_path, print).glob("01_*"))
+    assert "Slopes" in (read(first)[1] if publish is pdf else first.read_text(encoding="utf-8"))
