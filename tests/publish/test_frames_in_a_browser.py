@@ -80,7 +80,7 @@ def test_on_the_site(built, served, width, from_files):
         assert level(page, 0) == 20
         assert level(page, 1) == 200  # the film's start, and not its end
         assert not [address for address in asked if address.endswith(".webp")]
-        sizes = "[document.body.scrollHeight, document.documentElement.scrollWidth]"
+        sizes = "[document.querySelector('article').offsetHeight, document.body.scrollWidth]"
         before = page.evaluate(sizes)
 
         slider = page.get_by_role("slider", name="<b>a</b>")
