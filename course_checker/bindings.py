@@ -126,7 +126,7 @@ def rebindings(answer: Any, arguments: Sequence[Any]) -> Iterator[Rebound]:
         return
     code = answer.__code__
     given = list(zip(code.co_varnames[: code.co_argcount], arguments, strict=False))
-    typed = {number for inner in _codes(code) for number in _numbers(inner.co_consts)}
+    typed = {number for inner in _codes(code) for number in _typed_numbers(inner)}
     options = [list(_for_name(name, given)) for name in notebook_values(answer)]
     nodes = source.nodes if (source := source_of(answer)) else []
     written = {node.value for node in nodes if isinstance(node, ast.Constant)}
@@ -238,6 +238,21 @@ def _globals_read(code: CodeType) -> list[str]:
     return [step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"]
 
 
+@lru_cache(maxsize=100)
+def _with_all_constants(code: CodeType) -> CodeType:
+    """Python 3.14 writes a small integer into its instruction. This lists it with the others."""
+    steps, constants = bytearray(code.co_code), list(code.co_consts)
+    for step in dis.get_instructions(code):
+        if step.opname == "LOAD_SMALL_INT" and len(constants) < 256:  # an index is one byte
+            steps[step.offset : step.offset + 2] = dis.opmap["LOAD_CONST"], len(constants)
+            constants.append(step.argval)
+    return code.replace(co_code=bytes(steps), co_consts=tuple(constants))
+
+
+def _typed_numbers(code: CodeType) -> Iterator[float]:
+    return _numbers(_with_all_constants(code).co_consts)
+
+
 def _numbers(constants: tuple[Any, ...]) -> Iterator[float]:
     for constant in constants:
         if type(constant) is tuple:
@@ -248,7 +263,8 @@ def _numbers(constants: tuple[Any, ...]) -> Iterator[float]:
 
 def _retyped(constant: Any, numbers: dict[Any, Any]) -> Any:
     if isinstance(constant, CodeType):
-        return constant.replace(co_consts=_retyped(constant.co_consts, numbers))
+        code = _with_all_constants(constant)
+        return code.replace(co_consts=_retyped(code.co_consts, numbers))
     if type(constant) is tuple:
         return tuple(_retyped(item, numbers) for item in constant)
     return numbers.get(constant, constant) if type(constant) in (int, float) else constant

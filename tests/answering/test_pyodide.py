@@ -73,8 +73,7 @@ def test_every_right_answer_passes_and_every_mistake_keeps_its_name(folder):
     marked = printed(folder, CATALOGUE.format(helpers=helpers, names=names))
     assert {name for *_, name in marked} == set(names)
     renamed = [(name, wanted, got) for wanted, got, name in marked if wanted != got]
-    # Python 3.14 keeps no integer below 256 among a function's constants, where bindings.py looks.
-    assert renamed == [("random_gradient", [False, "size_typed_in"], [False, "bad_index"])]
+    assert renamed == []
 
 
 def test_the_guard_stops_runaways_and_the_checker_reads_their_source(folder):
