@@ -10,13 +10,15 @@ import linecache
 import re
 from collections.abc import Iterator
 from functools import cache, cached_property, lru_cache
-from itertools import count, cycle, islice, product, repeat
+from itertools import product
 from operator import length_hint
 from textwrap import dedent
 from types import CodeType, FunctionType, SimpleNamespace
 from typing import Any
 
 from course_checker.guard import EDITED
+from course_checker.hazards import CHECKS, TURNS, guarded
+from course_checker.trees import changed
 from course_checker.trials import Function
 
 # What takes the place of each node. A replacement holds the very nodes that it keeps, so other
@@ -26,14 +28,7 @@ Changes = dict[ast.AST, Any]
 _HOLE = "ANY_"
 # An edit may make a loop endless, so every turn of every loop draws on a fixed supply.
 _OPENING = ast.parse("_old = _Namespace(**_locals()); _turns = _supply()").body
-_TAKE_A_TURN = ast.parse("_turns.__next__()").body
-_CHECK, _FINITE, _POWER = (
-    ast.parse(f"{name}()", mode="eval").body for name in ("_outside", "_finite", "_power")
-)
-_ENDLESS = {kind.__name__: kind for kind in (count, cycle, repeat)}
-_BITS = 10_000  # in the largest whole power that an edited function may work out
-_HELPERS = {"_Namespace": SimpleNamespace, "_locals": locals}
-_TURNS = 5000
+_HELPERS = {"_Namespace": SimpleNamespace, "_locals": locals} | CHECKS
 
 
 class Source:
@@ -43,15 +38,14 @@ class Source:
         self.original, self.tree = function, tree
         cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
         self.names = function.__globals__ | {name: cell.cell_contents for name, cell in cells}
-        self.names |= _HELPERS | {"_supply": self._supply, "_outside": _outside}
-        self.names |= {"_finite": _finite, "_power": _power}
-        self._turns = iter(range(_TURNS))
+        self.names |= _HELPERS | {"_supply": self._supply}
+        self._turns = iter(range(TURNS))
         if ast.get_docstring(tree) is not None:
             del tree.body[0]
         self.nodes = [node for statement in tree.body for node in ast.walk(statement)]
         self.parents = {c: node for node in (tree, *self.nodes) for c in ast.iter_child_nodes(node)}
         self.loops = [node for node in self.nodes if isinstance(node, ast.For | ast.While)]
-        self._hazards = [node for node in self.nodes if _guarded(node) is not node]
+        self._hazards = [node for node in self.nodes if guarded(node) is not node]
         stored = [n for n in self.nodes if isinstance(getattr(n, "ctx", None), ast.Store)]
         self.arguments = [argument.arg for argument in tree.args.args]
         assigned = [node.id for node in stored if isinstance(node, ast.Name)]
@@ -64,13 +58,13 @@ class Source:
             self.by_type.setdefault(type(node), []).append(node)
 
     def _supply(self) -> Iterator[int]:
-        self._turns = iter(range(_TURNS))
+        self._turns = iter(range(TURNS))
         return self._turns
 
     @property
     def turns_taken(self) -> int:
         """How many turns the loops took, in the latest call of an edited function."""
-        return _TURNS - length_hint(self._turns)
+        return TURNS - length_hint(self._turns)
 
     @property
     def unused(self) -> list[str]:
@@ -136,7 +130,7 @@ class Source:
         if node in self.parents and node not in above:
             return node
         fields = {k: self._rewrite(old, changes, above, guard) for k, old in ast.iter_fields(node)}
-        return _guarded(changed(node, **fields)) if guard else changed(node, **fields)
+        return guarded(changed(node, **fields)) if guard else changed(node, **fields)
 
     def _whole(self, node: ast.AST) -> ast.AST:
         """`node`, or if it is only a piece such as `1:` or `-1`, the expression that holds it."""
@@ -205,13 +199,6 @@ def code_of(function: Any) -> str:
     return ast.unparse(source.tree) if source else ""
 
 
-def changed(node: Any, **fields: Any) -> Any:
-    """A copy of `node` with other values in these fields."""
-    made = type(node)()
-    vars(made).update(vars(node), **fields)
-    return made
-
-
 def first_line(node: Any) -> str:
     """A statement or expression as text, cut to one line. Empty for a line that was taken out."""
     return ast.unparse(node).strip().partition("\n")[0].replace("_old.", "the old ")
@@ -246,51 +233,6 @@ def _alternatives(edit: str) -> list[tuple[ast.AST, Any]]:
 
 def names_in(tree: ast.AST) -> set[str]:
     return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
-
-
-def _guarded(node: Any) -> Any:
-    """`node`, made so that it cannot loop without end, nor start work in C that has no end."""
-    match node:
-        case ast.For() | ast.While():
-            return changed(node, body=_TAKE_A_TURN + node.body)
-        case ast.Call(ast.Attribute(owner, "append" | "insert" | "extend"), [*others, item]):
-            return changed(node, args=[*others, _checked(owner, item)])
-        case ast.Assign([ast.Subscript(owner)], item) | ast.AugAssign(owner, ast.Add(), item):
-            return changed(node, value=_checked(owner, item))
-        case ast.Call(ast.Name(name) | ast.Attribute(_, name)) if name in _ENDLESS:
-            return changed(_FINITE, args=[node])
-        case ast.BinOp(base, ast.Pow(), exponent) if not isinstance(exponent, ast.Constant):
-            return changed(_POWER, args=[base, exponent])
-    return node
-
-
-def _checked(owner: Any, item: Any) -> Any:
-    """The expression `_outside(owner, item)`."""
-    return changed(_CHECK, args=[changed(owner, ctx=ast.Load()), item])
-
-
-def _outside(owner: Any, item: Any) -> Any:
-    """`item`, unless it holds the list `owner`. NumPy would unfold that without end, inside C."""
-    waiting, seen = [item] if type(owner) is list else [], set()
-    while waiting:
-        if (part := waiting.pop()) is owner:
-            raise ValueError("This edit puts a list inside itself.")
-        if type(part) in (list, tuple) and id(part) not in seen:
-            seen.add(id(part))
-            waiting += part
-    return item
-
-
-def _finite(value: Any) -> Any:
-    """`value`, cut short if it is an endless iterator, which `list` or `sum` would never leave."""
-    return islice(value, _TURNS + 1) if type(value) in _ENDLESS.values() else value
-
-
-def _power(base: Any, exponent: Any) -> Any:
-    """`base ** exponent`, unless that is a whole number too long to work out."""
-    if type(base) is type(exponent) is int and (base.bit_length() - 1) * exponent > _BITS:
-        raise OverflowError("This edit makes a huge whole number.")
-    return base**exponent
 
 
 def _is_hole(node: Any) -> bool:

@@ -13,8 +13,9 @@ import numpy as np
 
 from course_checker import statements
 from course_checker.bindings import protected_values
-from course_checker.edits import Edited, Source, changed, source_of
+from course_checker.edits import Edited, Source, source_of
 from course_checker.slips import edited, slips
+from course_checker.trees import changed
 from course_checker.trials import Function
 
 _PAIRS = ("[$a, $b]", "($a, $b)")

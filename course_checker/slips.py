@@ -8,7 +8,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import permutations
 from typing import Any
 
-from course_checker.edits import Changes, Edited, Source, changed, spelling
+from course_checker.edits import Changes, Edited, Source, spelling
+from course_checker.trees import changed
 
 _CONFUSABLE = [
     ["sum", "mean", "max", "min"],

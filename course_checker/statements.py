@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, product
 from typing import Any
 
-from course_checker.edits import Changes, Edited, Source, changed, first_line, names_in
+from course_checker.edits import Changes, Edited, Source, first_line, names_in
+from course_checker.trees import changed
 
 
 def moves(source: Source) -> Iterator[Edited]:

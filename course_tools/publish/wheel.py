@@ -26,5 +26,5 @@ def write_wheel(folder: Path) -> None:
     wheel = settings["tool"]["hatch"]["build"]["targets"]["wheel"]
     wheel["force-include"] = {str(ROOT / name): to for name, to in wheel["force-include"].items()}
     wheel["ignore-vcs"] = True  # an environment may lie in a folder that git ignores
-    builder = WheelBuilder(str(top), config=settings)  # type: ignore[var-annotated]
+    builder = WheelBuilder(str(top), config=settings)
     list(builder.build(directory=str(folder), versions=["standard"]))

@@ -541,7 +541,7 @@ def test_an_edited_function_cannot_put_a_list_inside_itself(store):
 def as_edited(body):
     code = f"def f():\n    {body}\n"
     linecache.cache[body] = (len(code), None, code.splitlines(keepends=True), body)
-    exec(compile(code, body, "exec"), names := {"itertools": itertools})
+    exec(compile(code, body, "exec"), names := {"itertools": itertools, "np": np})
     return source_of(names["f"]).function({})
 
 
@@ -550,6 +550,21 @@ def test_an_edited_function_starts_no_endless_work_in_c():
     assert as_edited("n = 3; return 2**n")() == 8
     with pytest.raises(OverflowError):
         as_edited("n = 10**5; return 3**n")()
+
+
+@pytest.mark.parametrize(
+    "made", ["np.arange(1, n * n)", "np.ones((n, n))", "np.linspace(0, 1e9, num=n * n)"]
+)
+def test_an_edited_function_makes_no_huge_array(made):
+    assert as_edited(f"n = 3; return {made}")().size in (8, 9)
+    with pytest.raises(OverflowError):
+        as_edited(f"n = 2000; return {made}")()
+
+
+def test_an_edited_function_gives_lapack_nothing_to_complain_of(capfd):
+    with pytest.raises(ValueError):
+        as_edited("return np.linalg.lstsq(np.full((3, 2), np.nan), np.ones(3))")()
+    assert capfd.readouterr() == ("", "")
 
 
 def test_advice_points_to_a_loop_only_if_there_is_one():

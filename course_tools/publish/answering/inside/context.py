@@ -12,6 +12,8 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
+from course_checker.trees import changed
+
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
 _IMPORTS = (ast.Import, ast.ImportFrom)
 _BRANCHING = (ast.If, ast.For, ast.While, ast.Try, ast.Match)
@@ -48,7 +50,7 @@ def _parsed(code: str, file: str) -> tuple[Statement, ...]:
 def _one_import_each(tree: ast.stmt) -> Iterator[ast.stmt]:
     if isinstance(tree, _IMPORTS):
         for alias in tree.names:
-            yield type(tree)(**vars(tree) | {"names": [alias]})
+            yield changed(tree, names=[alias])
     else:
         yield tree
 
@@ -127,7 +129,7 @@ def slice_for(name: str, above: Sequence[Statement]) -> set[int]:
 
 def _makers(name: str, above: Sequence[Statement]) -> list[int]:
     """The last statement to bind `name`, and those that change it afterwards."""
-    found = []
+    found: list[int] = []
     for position in reversed(range(len(above))):
         each = above[position]
         if name in each.binds:  # `np.sort(a)` looks like a change to `np`, and is none
