@@ -15,10 +15,14 @@ jobs:
   everything:
     name: Lint, notebooks, browser, installs and PyTorch (Debian)
     runs-on: ubuntu-latest
-    container: python:3.11-bookworm
+    container:
+      image: python:3.11-trixie
+      options: --privileged # bubblewrap, which grading uses, needs its own namespaces
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0 # the tests of upgrades start from earlier releases
       - run: bash .ci/run
 
   make:
