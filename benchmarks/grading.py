@@ -50,7 +50,7 @@ def submission(
         else:
             cell.source = solution if kind == "right" else cell.source
             known[name] = int(kind == "right")
-        cell.source += f"\nattempt = {seed}"
+        cell.source += f"\nattempt = {seed}" * (kind != "blank")
     return notebook_bytes(notebook), known
 
 

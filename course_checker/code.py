@@ -45,7 +45,7 @@ class FunctionExercise(Exercise):
     reference: Function = _unwritten
     planted: Function | None = None
     uses: dict[str, Any] = field(default_factory=dict)
-    also_right: Sequence[str | Function]
+    also_right: Sequence[str | Function] = ()
     mistakes: Sequence[Mistake]
     forbids_changes: bool = False
 

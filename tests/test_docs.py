@@ -15,6 +15,10 @@ from tests.formulas.tools import displayed, squeezed
 
 DOCS = Path(__file__).parents[1] / "docs"
 LOG_ODDS = r"z = \ln \frac{\hat p}{1 - \hat p}"
+SHORT_ANSWERS = {
+    "hinge_by_hand": 'cost = 0.5  ### SOLUTION\ncheck("hinge_by_hand", cost)',
+    "wide_margin": 'prediction = "b"  ### SOLUTION\ncheck("wide_margin", prediction)',
+}
 
 
 def run_example(page, containing=""):
@@ -45,8 +49,10 @@ def test_every_shared_plot_has_an_example_that_draws(tmp_path, monkeypatch):
 
 def test_the_example_exercise_names_its_mistakes(monkeypatch):
     (cell,) = cells.code_cells((DOCS / "exercises.md").read_text("utf-8"))
-    monkeypatch.setattr(cells, "_marked", lambda: {"hinge": cell})
-    exercise = run_example("exercises.md")["EXERCISES"][0]
+    monkeypatch.setattr(cells, "_marked", lambda: {"hinge": cell} | SHORT_ANSWERS)
+    exercise, number, choice = run_example("exercises.md")["EXERCISES"]
+    assert number.mark(0.5).passed and number.mark(1.5).mistake == "sum_for_mean"
+    assert choice.mark("b").passed and choice.mark("a").mistake == "still_falls"
     assert exercise.mark(exercise.also_right[0]).passed
     for mistake in exercise.mistakes:
         assert exercise.mark(*exercise.functions(mistake.versions)).mistake == mistake.name

@@ -2,6 +2,7 @@
 
 import compileall
 import logging
+import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from copy import copy
@@ -63,7 +64,8 @@ class GradeClass(Autograde):
         pool = ThreadPoolExecutor(self.jobs or cpu_count())
         try:
             runs = [pool.submit(self._consider, room, student) for student in students]
-            for run in tqdm(as_completed(runs), room.assignment, len(runs), unit=" student"):
+            bar = {"unit": " student", "mininterval": 0.1 if sys.stderr.isatty() else 30}
+            for run in tqdm(as_completed(runs), room.assignment, len(runs), **bar):
                 run.result()
         finally:
             pool.shutdown(cancel_futures=True)
@@ -106,7 +108,8 @@ class GradeClass(Autograde):
     def _grade_files(self, room: Classroom, student: str, files: archives.Files) -> list[str]:
         chosen: dict[str, Choice] = {}
         doubts, tidy = [], archives.Files()
-        for name, (released, source) in room.originals(student).items():
+        originals = room.originals(student)
+        for name, (released, source) in originals.items():
             try:
                 choice, found = choose(files, released, source)
             except CourseError as error:
@@ -130,7 +133,7 @@ class GradeClass(Autograde):
             grader.grade(room, student, [str(folder / name) for name in chosen])
         for name, choice in chosen.items():
             graded = read_notebook(room.path(course.autograded_directory, student) / name)
-            doubts += doubts_about(graded, choice.passed)
+            doubts += doubts_about(graded, originals[name][0], choice.passed)
             if room.homework:
                 doubts += room.homework.doubts(student, choice.notebook)
                 doubts += room.homework.copied(student, graded)

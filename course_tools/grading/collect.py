@@ -9,6 +9,7 @@ import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from itertools import chain, count
 from pathlib import Path
@@ -81,6 +82,10 @@ def collect(room: Classroom, download: Path, roster: Sequence[Student]) -> None:
             student = _identify(room, sender, known, roster, owners, set(work))
             owners[student] = sender
             _store(room, student, sender, files, uploads[sender], unknown)
+            # Moodle numbers its participants afresh in each assignment's worksheet.
+            if known and sender.account and found[sender][0].account == sender.account:
+                record = room.records[student]
+                room.records[student] = replace(record, out_of=found[sender][0].out_of)
 
 
 def _open(download: Path) -> zipfile.ZipFile:

@@ -62,7 +62,9 @@ def marks(room: Classroom, accept: Sequence[str], out_of: float | None, report: 
             plugin.export(gradebook)
             if plugin.records:
                 count = counted(len(plugin.records), "mark")
-                report(f"Wrote {plugin.table}: {count}, with a maximum of {out_of or most:g}")
+                report(
+                    f"Wrote {plugin.table}: {count}, with a maximum of {plugin.out_of or most:g}"
+                )
                 report(f"Wrote {plugin.zip}")
     _stop_for(held, report)
 

@@ -25,9 +25,10 @@ class HandBack(ExportPlugin):
 
     def __init__(self, room: Classroom, students: Iterable[str], out_of: float | None) -> None:
         super().__init__()
-        self.room, self.out_of = room, out_of
+        self.room = room
         records = {student: room.records[student] for student in students}
         self.records = {s: r for s, r in records.items() if r.account.split(" ")[0] == self.system}
+        self.out_of = out_of or max((r.out_of for r in self.records.values()), default=0)
         folder, ending = room.root / "upload" / room.assignment, self.system and f"-{self.system}"
         self.table, self.zip = folder / f"marks{ending}.csv", folder / f"feedback{ending}.zip"
 

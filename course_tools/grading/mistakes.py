@@ -80,7 +80,7 @@ def tally(folder: Path, assignment: str) -> tuple[list[Row], set[str]]:
         for (status, name), advice in sorted(groups.items(), key=lambda g: (-len(g[1]), g[0])):
             # Wording can vary with the answer; with no named mistake it has nothing in common.
             said = Counter(advice.values()).most_common(1)[0][0][:LONGEST_ADVICE] if name else ""
-            about = (len(advice), graded, printable(said), "; ".join(advice))
+            about = (len(advice), graded, printable(" ".join(said.split())), "; ".join(advice))
             rows.append(Row(assignment, exercise, status, name, *about))
     return rows, students
 

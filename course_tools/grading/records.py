@@ -18,6 +18,7 @@ class Record:
     name: str = ""  # as the download has it
     account: str = ""  # "moodle 17" or "canvas 17"
     upload: str = ""  # the name of a file in the download, by which Canvas takes feedback
+    out_of: float = 0  # the assignment's maximum in that system, if its roster has told
     collected: str = ""  # the fingerprint of their files in the download
     unreadable: str = ""  # why those could not be collected
     unknown: str = ""  # why the roster does not say who this is

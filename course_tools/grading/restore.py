@@ -75,7 +75,9 @@ def _rebuild(cell: NotebookNode, original: NotebookNode | None) -> list[Notebook
     if original is not None and (role(original).get("locked") or _text(cell) == _text(original)):
         return [deepcopy(original)]
     new = _NEW_CELL.get(cell.cell_type, v4.new_raw_cell)(cell.source)
-    if cell.cell_type == "markdown" and cell.get("attachments"):
+    if original is not None and _wants_code(original):  # one key press turns it into text
+        new = v4.new_code_cell(cell.source if cell.cell_type == "code" else _unfenced(cell.source))
+    if new.cell_type == "markdown" and cell.get("attachments"):
         new.attachments = cell.attachments
     if original is None:
         return [new]
@@ -83,6 +85,14 @@ def _rebuild(cell: NotebookNode, original: NotebookNode | None) -> list[Notebook
         return [deepcopy(original), new]
     new.update(id=original.id, metadata=deepcopy(original.metadata))
     return [new]
+
+
+def _wants_code(cell: NotebookNode) -> bool:
+    return cell.cell_type == "code" and is_answer(cell) and not role(cell).get("grade")
+
+
+def _unfenced(text: str) -> str:
+    return "\n".join(line for line in text.splitlines() if not line.startswith("```"))
 
 
 def _words(cell: NotebookNode) -> str:

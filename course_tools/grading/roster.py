@@ -30,6 +30,7 @@ class Student(NamedTuple):
     email: str
     account: str  # "moodle 17" or "canvas 17", if the list came from there
     keys: frozenset[str]  # each way in which a file may be named for them
+    out_of: float = 0  # the assignment's maximum, if this is Moodle's worksheet
 
 
 def squashed(text: str) -> str:
@@ -76,7 +77,9 @@ def _student(row: dict[str, str]) -> Student:
     names = ("".join(words[n:] + words[:n]) for n in range(len(words)))  # Canvas: surname first
     keys = {*map(squashed, [*values["id"], email, email.partition("@")[0], *names])} - {""}
     label = given or email or " ".join(words)
-    return Student(label and plain(label), first, last, email, account, frozenset(keys))
+    most = re.fullmatch(r"(\d+)(?:[.,](\d+))?", row.get("maximumgrade", ""))
+    out_of = float(".".join(most.groups("0"))) if most else 0
+    return Student(label and plain(label), first, last, email, account, frozenset(keys), out_of)
 
 
 def _distinct(students: list[Student], path: Path) -> list[Student]:

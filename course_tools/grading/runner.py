@@ -1,6 +1,7 @@
 """Run a submission so that a cell which never ends, or kills the kernel, costs only itself."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -20,6 +21,7 @@ from course_tools.grading.cell import KEY
 from course_tools.grading.restore import AS_RELEASED
 from course_tools.grading.sandbox import WORK, Sandbox, environment
 from course_tools.grading.strays import role
+from course_tools.grading.unread import NO_ANSWER, SYNTAX_ERROR
 from course_tools.grading.usage import needless
 
 MAX_RESTARTS = 10  # after which the rest of the submission is not run
@@ -46,7 +48,8 @@ class RunSubmission(Execute):
         self.parent.parent.judge(ran)
         for index, cell in enumerate(ran.cells):
             if KEY in cell.metadata:
-                _settle(cell, self._left_out.get(index), self._left_out.get(index - 1))
+                above = self._left_out.get(index - 1) or _syntax_error(ran, cell)
+                _settle(cell, self._left_out.get(index), above)
         return ran, resources
 
     def _run(self, nb: NotebookNode, folder: str) -> NotebookNode:
@@ -152,6 +155,17 @@ def _skippable(nb: NotebookNode) -> set[int]:
     return needless(code, {n for n in ours if "setup" not in nb.cells[n].metadata.tags})
 
 
+def _syntax_error(nb: NotebookNode, grading: NotebookNode) -> Failure | None:
+    """In the cell that holds the answer, none of which has then run."""
+    name = f"{role(grading).get('grade_id')}-answer"
+    for cell in (cell for cell in nb.cells if role(cell).get("grade_id") == name):
+        for output in cell.get("outputs", []):
+            if output.get("ename") in ("SyntaxError", "IndentationError", "TabError"):
+                cause = re.sub(r"\([^()]*, (line \d+)\)$", r"(\1)", output.evalue)
+                return SYNTAX_ERROR, f"Python cannot read your answer's cell: {cause}"
+    return None
+
+
 def _settle(cell: NotebookNode, failure: Failure | None, above: Failure | None) -> None:
     """Record the verdict, and leave an error output unless it is a pass.
 
@@ -164,7 +178,7 @@ def _settle(cell: NotebookNode, failure: Failure | None, above: Failure | None) 
         cell.outputs = cards[-1:]
     else:
         cause = f"{errors[-1].ename}: {errors[-1].evalue}" if errors else "It showed nothing."
-        unchecked = ("no_answer", f"The answer did not reach the checker. {cause}")
+        unchecked = (NO_ANSWER, f"The answer did not reach the checker. {cause}")
         name, advice = failure or above or unchecked
         verdict = {"status": "CRASHED", "mistake": name, "advice": advice}
         cell.outputs = []

@@ -5,7 +5,7 @@ from collections import defaultdict
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from nbformat import NotebookNode
+from nbformat import NotebookNode, v4
 
 from course_tools.grading.cell import KEY
 from course_tools.grading.usage import usage
@@ -65,6 +65,8 @@ def gather(cells: Cells, released: Cells) -> None:
             tag(cell, WORK)
     for exercise in exercises:
         _grade_after(cells, exercise, strays[exercise.grading.id], original)
+    for exercise in exercises:
+        _bring_helpers(cells, exercise, added)
     _fill_essays(cells, [cell for cell in added if not _is_work(cell)], original)
 
 
@@ -112,6 +114,21 @@ def _grade_after(
         cells[place], cells[copies[0]] = cells[copies[0]], cells[place]
     elif place < last and not answered:
         cells.insert(last, cells.pop(place))
+
+
+def _bring_helpers(cells: Cells, exercise: Exercise, added: Cells) -> None:
+    """A function may call one that the student defines further down, so run that here too."""
+    own = [c for c in cells if c.cell_type == "code" and (_is_work(c) or c in added)]
+    place = next(n for n, cell in enumerate(cells) if cell.id == exercise.grading.id)
+    bound = {name for c in cells[:place] if c.cell_type == "code" for name in usage(c.source).bound}
+    above = [usage(cell.source) for cell in own if cells.index(cell) < place]
+    wanted = {name for use in above for name in use.read_later}
+    below, helpers = [cell for cell in own if cells.index(cell) > place], []
+    while helper := next((c for c in below if usage(c.source).bound & (wanted - bound)), None):
+        helpers.append(helper)
+        bound |= usage(helper.source).bound
+        wanted |= usage(helper.source).read
+    cells[place:place] = [v4.new_code_cell(cell.source) for cell in below if cell in helpers]
 
 
 def _fill_essays(cells: Cells, added: Cells, original: dict[str, NotebookNode]) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from course_tools.lectures import ROOT, Lecture, find_lectures, is_own_course
 from course_tools.publish import edition
+from course_tools.publish.assets import TEMPLATES
 from course_tools.publish.numbering import TAG, formula_id
 
 # The sidebar, after the lectures. An instructor's own course has only the first two groups.
@@ -25,6 +26,7 @@ ORDER = {
 }
 # A row of the formula sheet or the glossary. It ends with the numbers of formulas or lectures.
 _ROW = re.compile(r"^(\|.*\| )([\d.]+(?:, [\d.]+)*) \|\n", re.MULTILINE)
+_INSTALLING = re.compile(r"^## (Install|Without make)\n(?:(?!## ).*\n)*", re.MULTILINE)
 _EMPTY_TABLE = re.compile(r"^(## .*\n+)?\|.*\n\|[-:|]+\n(?!\|)", re.MULTILINE)
 
 
@@ -36,6 +38,7 @@ def write_manual(lectures: Sequence[Lecture], folder: Path) -> dict[str, list[st
         for_others = [page.name for page in ROOT.glob("docs/*.md") if page.stem not in wanted]
         ours = {lecture.name for lecture in find_lectures(root=ROOT)}
         _copy(ROOT / "docs", folder, [each for each in lectures if each.name in ours], for_others)
+        _install_from_a_release(folder / "students.md")
     _copy(root / "docs", folder, lectures)
 
     names = {page.relative_to(folder).with_suffix("").as_posix() for page in folder.rglob("*.md")}
@@ -54,6 +57,15 @@ def _copy(docs: Path, folder: Path, lectures: Sequence[Lecture], but: Sequence[s
         if page.is_file():
             text = _cited_only(page.read_text("utf-8-sig"), _addresses(lectures))
             (folder / page.name).write_text(text, "utf-8")
+
+
+def _install_from_a_release(page: Path) -> None:
+    """Our own steps would give an instructor's students our course, with all its solutions."""
+    steps = TEMPLATES.get_template("install.md").render()
+    text = _INSTALLING.sub(
+        lambda part: f"{steps}\n" * (part[1] == "Install"), page.read_text("utf-8")
+    )
+    page.write_text(text, "utf-8")
 
 
 def _cited_only(text: str, addresses: Mapping[str, str]) -> str:

@@ -116,6 +116,48 @@ def test_an_untidy_moodle_download_is_marked_or_listed(run, folder, handed_out):
     assert "&lt;b&gt;Half" in by_participant["4"]
 
 
+def test_an_answer_that_was_not_read_is_listed_and_a_wrong_one_is_not(run, folder, assigned):
+    run("nbgrader", "generate_assignment", NAME)
+    released = read_notebook(folder / "release" / NAME / FILE)
+    blank = {
+        name: released.cells[place(released, f"{name}-answer")].source
+        for name in ("product_by_hand", "misses")
+    }
+    changes = {
+        "renamed": {"misses": OWN["misses"].replace("misses", "errors")},
+        "commas": {"product_by_hand": "product = [4 -1, 5]"},
+        "minus": {"product_by_hand": "product = [4, \N{MINUS SIGN}1, 5]"},
+        "comment": {"product_by_hand": "product = ...  # 4, -1, 5"},
+        "prose": {"product_by_hand": blank["product_by_hand"]},
+        "colon": {"misses": OWN["misses"].replace("):", ")")},
+        "hinted": {name: f'{code}\nhint("{name}")' for name, code in blank.items()},
+        "helper": {"misses": "def misses(y_hat, y):\n    return flat(y_hat) - y"},
+        "text": {"misses": f"```python\n{OWN['misses']}\n```"},
+    }
+    work = {who: answered(released, OWN | answers) for who, answers in changes.items()}
+    work["prose"].cells.insert(place(released, "product_by_hand"), v4.new_markdown_cell("4, -1, 5"))
+    work["helper"].cells += map(v4.new_code_cell, ["AS = np.ravel", "flat = lambda a: AS(a)"])
+    cell = work["text"].cells[at := place(released, "misses-answer")]
+    work["text"].cells[at] = v4.new_markdown_cell(cell.source, id=cell.id, metadata=cell.metadata)
+    files = {
+        f"{who}_{n}_assignsubmission_file/{FILE}": notebook_bytes(notebook)
+        for n, (who, notebook) in enumerate(work.items())
+    }
+    write_whole(folder / "moodle.zip", zipped(files))
+    rows = "".join(f'Participant {n},{who},"100,00"\n' for n, who in enumerate(work))
+    write_whole(folder / "class.csv", f"Identifier,Full name,Maximum Grade\n{rows}".encode())
+
+    said = run("course", "grade", ".", "0", "moodle.zip", "--roster", "class.csv", status=1)
+    unread = {who: reason.partition(": an answer")[0] for who, reason in listed(said).items()}
+    numbers = dict.fromkeys(["commas", "minus", "comment", "prose"], "product_by_hand")
+    assert unread == numbers | {"renamed": "misses"}
+    run("course", "marks", ".", "0", status=1)
+    rows = table(folder / "upload" / NAME / "marks-moodle.csv")
+    marks = {row["Full name"]: row["Grade"] for row in rows}
+    assert marks == {"colon": "80", "hinted": "60", "helper": "100", "text": "100"}
+    assert "expected ':' (line 1)" in run("course", "mistakes", ".", "0")
+
+
 def test_a_canvas_download_and_a_late_resubmission(run, folder, handed_out):
     right = notebook_bytes(answered(handed_out, OWN))
     first = {"leeann_71_901_hw_2_final.ipynb": notebook_bytes(handed_out)}

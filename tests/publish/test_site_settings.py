@@ -87,6 +87,8 @@ def test_the_site_follows_the_settings(tmp_path):
         "notebooks/solutions/index",
     }
     assert {"docs/students", "docs/syllabus"} <= pages.keys()
+    installing = pages["docs/students"].select_one("#install").text
+    assert "init my-course --from course.zip" in installing and "make lab" not in installing
     assert not {"docs/architecture", "docs/grading", "docs/lectures"} & pages.keys()
     for name, page in pages.items():
         assert page.title.text.endswith(TITLE), name
