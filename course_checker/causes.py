@@ -263,7 +263,9 @@ class FullInquiry(Inquiry):
         return cause or self._with_leads(general)
 
     def _may_rebind(self, rebound: Rebound) -> bool:
-        return True  # exact numbers are evidence enough
+        """Exact numbers are evidence enough, unless they come from one special case."""
+        failures = sum(not case.right for case in self.search.cases)
+        return failures > 1 or super()._may_rebind(rebound)
 
     def _is_telling(self, repair: Edited) -> bool:
         """Many changes avoid one overflow, and many hit one number."""

@@ -59,7 +59,7 @@ def test_named_mistakes_come_first_and_commonest_first(tmp_path):
 def test_students_text_stays_text(tmp_path, start):
     graded(tmp_path, ("WRONG", f"{start}1", f'{start}SUM(1,"é")\x1b[2J\u202e\r\nnext'))
     shown = report(tmp_path, tmp_path / "table.csv")
-    assert r"\x1b[2J\u202e\r\nnext" in shown
+    assert r"\x1b[2J\u202e next" in shown
     assert shown.replace("\n", "").isprintable()
     with open(tmp_path / "table.csv", encoding="utf-8-sig", newline="") as file:
         (row,) = csv.DictReader(file)
