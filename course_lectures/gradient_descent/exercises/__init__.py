@@ -107,14 +107,15 @@ MSE_GRADIENT = CodeExercise(
         ),
         Mistake(
             "theta_added",
-            "You add a multiple of θ to the gradient. If you build it up in a loop, start from "
-            "zeros. This cost has no other term.",
+            "Your result is the gradient plus a multiple of θ, and this cost has no such term. If "
+            "you build it up in a loop, start from zeros.",
             "X.T @ $r -> X.T @ $r + theta",
             symptom=_plus_multiple_of_theta,
         ),
         Mistake(
             "rounded",
-            "Your entries are whole numbers. Look for `//`, or for an array of integers.",
+            "Your entries are whole numbers, so their decimals are lost on the way. Rounding does "
+            "that, and so do `//` and an array of integers.",
             "$total / len(X) -> $total // len(X)",
             symptom=lambda cases: all(np.any(c.actual) and not np.any(c.actual % 1) for c in cases),
         ),

@@ -65,7 +65,8 @@ SIGMOID = CodeExercise(
         ),
         Mistake(
             "clipped",
-            "Far from 0 your curve stops short of 0 and 1. Take out the clip.",
+            "Far from 0 your curve goes flat, short of 0 or 1. The sigmoid needs no limit on its "
+            "logits or on its results.",
             "z -> np.clip(z, -10, 10) | np.clip(z, -5, 5)",
             "return $p -> return np.clip($p, 0.01, 0.99)",
             symptom=_flat_at_the_ends,
@@ -135,22 +136,22 @@ LOG_LOSS = CodeExercise(
         *read_mistakes(__file__, "log_loss.toml"),
         Mistake(
             "log_of_zero",
-            "For a large logit σ rounds to exactly 0 or 1, and its logarithm is infinite. Work "
-            "from the logit: the loss is ln(1 + exp(z)) − yz.",
+            "A logit of 40 with label 0 should cost 40, and your loss is infinite. σ(40) rounds "
+            "to exactly 1, so work from the logit: the loss is ln(1 + exp(z)) − yz.",
             "$a - y * $z -> -y * np.log(sigmoid($z)) - (1 - y) * np.log(1 - sigmoid($z))",
             symptom=lambda cases: _only_extremes(cases) and np.isinf(cases[0].actual),
         ),
         Mistake(
             "overflow",
-            "exp(800) is too large for a float. `np.logaddexp` takes the same logarithm without "
-            "forming it.",
+            "Your loss is not finite for logits of ±800. exp(800) is too large for a float, and "
+            "exp(−800) rounds to 0. `np.logaddexp` takes the logarithm without forming either.",
             "np.logaddexp(0, $z) -> np.log(1 + np.exp($z))",
             symptom=lambda cases: cases[0].right and not np.isfinite(cases[-1].actual),
         ),
         Mistake(
             "clipped",
-            "A clip or a small ε caps your loss, so a terrible prediction costs no more than a bad "
-            "one. The form ln(1 + exp(z)) − yz needs neither.",
+            "Your loss is too low, as if it were capped, and a terrible prediction must cost more "
+            "than a bad one. The form ln(1 + exp(z)) − yz needs no cap and no ε.",
             "logits -> np.clip(logits, -30, 30)",
             symptom=_capped,
         ),

@@ -91,6 +91,7 @@ SOFTMAX = CodeExercise(
         (np.array([[709.5, 710.0]]),),  # only just too large, so that any small shift shows
         (np.array([[740.0, 741.0]]),),  # tells a shift by a position from a larger, fixed one
         (np.array([[-1e5, 5e4, 0.0, 5e4 - 1], [900.0, -900.0, 901.0, -3000.0]]),),
+        (np.array([[-2e9, -2e9 - 1]]),),  # below any likely start for a running maximum
     ],
     returns=["table of probabilities"],
     sizes=lambda logits: {"rows": len(logits), "classes": logits.shape[1]},

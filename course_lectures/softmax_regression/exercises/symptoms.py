@@ -30,6 +30,21 @@ def _loses_only_row(row: int) -> Callable[[Sequence[Case]], bool]:
     return symptom
 
 
+def _loses_low_rows(cases: Sequence[Case]) -> bool:
+    """Whether the only wrong rows are of very negative logits, and they come out as NaN."""
+    return (
+        _extreme(cases)
+        and all(
+            np.allclose(actual, expected) or (logits.max() < -700 and np.isnan(actual).all())
+            for case in cases
+            for logits, actual, expected in zip(
+                case.trial.probe[0], case.actual, case.expected, strict=True
+            )
+        )
+        and bool(np.isnan(cases[-1].actual).any())
+    )
+
+
 def _in_proportion(cases: Sequence[Case]) -> bool:
     return all(np.allclose(c.actual / row_sum(c.actual), c.expected) for c in cases)
 
@@ -50,8 +65,8 @@ OVERFLOWS = [
     ),
     Mistake(
         "global_maximum",
-        "You subtract the largest logit of the whole array. A row far below it becomes all "
-        "zeros, and 0/0 is NaN. Each row needs its own maximum.",
+        "A row near 0 is lost when it stands beside a row near 1000. Under one shift for the "
+        "whole array it becomes all zeros, and 0/0 is NaN. Each row needs its own maximum.",
         "logits - $top -> logits - logits.max()",
         symptom=_loses_only_row(0),
     ),
@@ -59,19 +74,29 @@ OVERFLOWS = [
 
 OTHER_SOFTMAX_FAULTS = [
     Mistake(
+        "low_rows_lost",
+        "A row of very negative logits gives NaN: all its exponentials round to 0, which leaves "
+        "0/0. Shift each row by its own largest logit, however far below 0 that is. A search "
+        "for it cannot start from 0, or from any other finite guess.",
+        "logits - $top -> logits - np.maximum($top, 0) | logits - np.maximum($top, -9999)",
+        symptom=_loses_low_rows,
+    ),
+    Mistake(
         "shift_not_maximum",
         "Your shift still lets `exp` overflow or underflow. Only the row's maximum makes the "
         "largest exponent exactly 0.",
         "logits.max -> logits.min | logits.mean | logits.sum | abs(logits).max",
         "$z - $top -> $z - $z[:, :1] | $z - $z.min() | $z - $z.mean() | $z - 1000",
         symptom=lambda cases: (
-            _extreme(cases) and cases[0].right and not np.isfinite(cases[-1].actual).all()
+            _extreme(cases)
+            and cases[0].right
+            and not all(np.isfinite(c.actual).all() for c in cases)
         ),
     ),
     Mistake(
         "extra_term",
-        "Your rows add up to less than 1, so the denominator has something extra. It has one "
-        "term for each class: no 1, as in the sigmoid, and no ε.",
+        "Your rows add up to a little less than 1. The denominator has one term for each class: "
+        "no 1, as in the sigmoid, and no ε.",
         "E / $total -> E / (1 + $total) | np.exp(logits) / (1 + row_sum(np.exp(logits)))",
         symptom=_just_under_one,
     ),
@@ -84,11 +109,12 @@ OTHER_SOFTMAX_FAULTS = [
     ),
     Mistake(
         "clipped",
-        "A clip stops the overflow, but makes logits of 1000 and 1001 equal, and only their "
-        "difference matters. Take it out: subtracting each row's maximum is enough.",
+        "Extreme logits give rows that add up to 1, but hold the wrong probabilities. Only the "
+        "differences within a row matter, so keep them as they are: subtracting each row's "
+        "maximum is enough.",
         "logits -> np.clip(logits, -500, 500)",
         symptom=lambda cases: (
-            _extreme(cases) and np.allclose(np.sum(cases[0].actual, axis=1), 1, rtol=0.01)
+            _extreme(cases) and all(np.allclose(row_sum(c.actual), 1, rtol=0.01) for c in cases)
         ),
     ),
 ]
@@ -96,14 +122,15 @@ OTHER_SOFTMAX_FAULTS = [
 LOSS_FAULTS = [
     Mistake(
         "overflow",
-        "exp(1000) overflows. Keep `logsumexp`, which shifts the logits first.",
+        "Your loss is NaN for extreme logits, since exp(1000) overflows and exp(−1000) rounds to "
+        "0. `logsumexp` avoids both, by shifting the logits first.",
         "logsumexp(logits, axis=1) -> np.log(np.exp(logits).sum(axis=1))",
         symptom=lambda cases: _extreme(cases) and np.isnan(cases[0].actual),
     ),
     Mistake(
         "log_of_zero",
-        "The true class's probability can round to 0, and then its logarithm is infinite, or "
-        "capped by your ε. Work from the logits, with log-sum-exp.",
+        "Your loss is infinite or far too low for extreme logits, where the true class's "
+        "probability rounds to 0. Work from the logits as they are, with log-sum-exp.",
         "$a - $b -> -np.log(np.exp($b - $a)) | -np.log(np.exp($b - $a) + 1e-12)",
         symptom=lambda cases: _extreme(cases) and 0 < cases[0].actual < 400,
     ),

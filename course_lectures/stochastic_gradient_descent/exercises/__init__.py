@@ -79,7 +79,7 @@ RANDOM_GRADIENT = CodeExercise(
         Mistake(
             "uneven_chances",
             "Some examples are drawn more often than others, so the estimator is biased. Give "
-            "them all the same probability. Rounding a random number halves it at the two ends.",
+            "them all the same probability, the first and the last included.",
             "rng.integers($m) -> round(rng.random() * ($m - 1))",
             symptom=lambda cases: cases[0].actual is UNEVEN,
         ),
@@ -91,8 +91,8 @@ RANDOM_GRADIENT = CodeExercise(
         ),
         Mistake(
             "drawn_apart",
-            "There are more different gradients than examples, so inputs are meeting other rows' "
-            "targets. Draw one index, and use it throughout.",
+            "There are more different gradients than examples, so some are not the gradient of "
+            "any one example. Draw one index, and use it throughout.",
             "y[i] -> rng.choice(y)",
             symptom=lambda cases: all(len(c.actual) > len(c.expected) for c in cases),
         ),
