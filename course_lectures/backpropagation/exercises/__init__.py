@@ -55,7 +55,7 @@ HIDDEN_ERROR = CodeExercise(
     name="hidden_error",
     uses=USES,
     also_right=["W.T @ delta -> (W * delta[:, None]).sum(axis=0) && 1 - a**2 -> (1 - a) * (1 + a)"],
-    probes=[_one_layer(2, 3), _one_layer(3, 3), _one_layer(3, 5)],
+    probes=[_one_layer(2, 3), _one_layer(3, 3), _one_layer(3, 5), _one_layer(4, 2)],
     returns=["error"],
     sizes=lambda delta, W, a: {"units in the next layer": len(delta), "hidden units": len(a)},
     hints=[
@@ -63,7 +63,16 @@ HIDDEN_ERROR = CodeExercise(
         "Then multiply, entry by entry, by the derivative of tanh. `a` is tanh(z) already.",
     ],
     lesson="Back through the weights, then through the activation function, in every hidden layer.",
-    mistakes=read_mistakes(__file__, "hidden_error.toml"),
+    mistakes=[
+        *read_mistakes(__file__, "hidden_error.toml"),
+        Mistake(
+            "wider_layer_cut_short",
+            "Your result is wrong when the next layer is the wider one. Each hidden unit sums "
+            "over all the entries of `delta`.",
+            "W.T @ delta -> W[: len(a)].T @ delta[: len(a)]",
+            symptom=lambda cases: all(case.right for case in cases[:-1]),
+        ),
+    ],
 )
 
 CHAIN_BY_HAND = NumberExercise(
@@ -156,7 +165,9 @@ NUMERICAL_GRADIENT: CodeExercise = CodeExercise(
         (cubes, np.array([1.0, -2.0]), 0.25),
         (waves, np.array([0.5, 1.5, -1.0]), 0.125),
         (cubes, np.array([2.0, 0.0, -0.5, 1.0, 0.75]), 0.0625),
+        (waves, np.array([0.5, -1.0, 0.5]), 0.25),
     ],
+    extremes=[(cubes, np.array([1, -2]), 0.25)],  # last, since it would hide any other mistake
     returns=["gradient"],
     sizes=lambda J, theta, h: {"parameters": len(theta)},
     hints=[
@@ -166,6 +177,22 @@ NUMERICAL_GRADIENT: CodeExercise = CodeExercise(
     lesson="Slow and simple, and it shares no code with backpropagation: just what a test needs.",
     mistakes=[
         *read_mistakes(__file__, "central_differences.toml"),
+        Mistake(
+            "integers_truncate",
+            "Your result is wrong when `theta` holds integers. An array of integers cuts off the "
+            "decimals of whatever is stored in it, and `copy` and `np.zeros_like` keep the type. "
+            "Start from `theta.astype(float)`.",
+            "return $gradient -> return $gradient.astype(theta.dtype)",
+            "J($point) -> J($point.astype(theta.dtype))",
+            symptom=lambda cases: cases[0].trial.arguments["theta"].dtype.kind == "i",
+        ),
+        Mistake(
+            "equal_entries_confused",
+            "Your result is wrong when two entries of θ are equal. Choose the entry to move by "
+            "its position, and not by its value.",
+            "np.eye(len(theta)) -> np.equal.outer(theta, theta)",
+            symptom=lambda cases: all(case.right for case in cases[:-1]),
+        ),
         Mistake(
             "entries_skipped",
             "Some entries are never filled in. Check the ends of your loop, and that the `return` "

@@ -92,6 +92,7 @@ BACKWARD: CodeExercise = CodeExercise(
         backward_probe(5, 2, 4, 3),
         backward_probe(4, 4, 4, 4, 4),  # all square, so that a wrong shape shows in the values
         backward_probe(7, 4, 5, 3, 2),
+        backward_probe(3, 2, 4, 5, 2, 1),
     ],
     returns=["weight_gradients", "bias_gradients"],
     sizes=lambda weights, activations, error: {"examples": len(error), "layers": len(weights)},

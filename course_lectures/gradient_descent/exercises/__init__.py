@@ -9,6 +9,15 @@ from course_lectures.common.regression import PROBLEMS, sizes
 from course_utils.exercises.code import CodeExercise, Mistake, answer_to, general, read_mistakes
 from course_utils.exercises.kinds import ChoiceExercise, Exercise, NumberExercise
 
+WIDE = (PROBLEMS[3][0], PROBLEMS[3][1][:3], PROBLEMS[3][2][:3])  # fewer examples than parameters
+LONGER_SIDE = Mistake(
+    "longer_side_for_rows",
+    "Your result is wrong when X has fewer rows than columns. The examples are always its rows, "
+    "so m is `len(X)`.",
+    "return $result -> return $result * len(X) / max(X.shape)",
+    symptom=lambda cases: all(case.right for case in cases[:-1]),
+)
+
 
 def _only_wrong(entry: int) -> Callable[[Sequence[Case]], bool]:
     """The symptom of a gradient that is right outside one entry."""
@@ -39,7 +48,7 @@ def _wrong_divisors(cases: Sequence[Case]) -> bool:
 MSE_COST = CodeExercise(
     name="mse_cost",
     also_right=["np.mean($r ** 2) -> $r @ $r / len(y)"],
-    probes=PROBLEMS,
+    probes=[*PROBLEMS, WIDE],
     returns=["cost"],
     sizes=sizes,
     hints=[
@@ -47,7 +56,7 @@ MSE_COST = CodeExercise(
         "Square each residual, take `np.mean`, and remember the ½.",
     ],
     lesson="The cost measures, in one number, how badly a line fits the data.",
-    mistakes=read_mistakes(__file__, "mse_cost.toml"),
+    mistakes=[*read_mistakes(__file__, "mse_cost.toml"), LONGER_SIDE],
 )
 
 STEP_BY_HAND = NumberExercise(
@@ -78,7 +87,7 @@ MSE_GRADIENT = CodeExercise(
     name="mse_gradient",
     forbids_changes=True,
     also_right=["X.T @ $r / len(X) -> np.mean($r[:, None] * X, 0) | (X.T @ $r) / y.size"],
-    probes=PROBLEMS,
+    probes=[*PROBLEMS, WIDE],
     returns=["gradient"],
     sizes=sizes,
     hints=[
@@ -90,6 +99,7 @@ MSE_GRADIENT = CodeExercise(
         general("sum_for_mean", "$total / len(X) -> $total"),
         general("wrong_size", "len(X) -> X.shape[1] | len(X) - 1"),
         *read_mistakes(__file__, "mse_gradient.toml"),
+        LONGER_SIDE,
         Mistake(
             "bias_mishandled",
             "X already has its column of ones, so the bias is a parameter like any other. Your "

@@ -49,6 +49,7 @@ SIGMOID = CodeExercise(
         (np.array([0.3, -0.7, 4.0, -6.0, 2.5]),),
         (np.array([[1.5, -1.0, 0.2], [-3.0, 2.0, 5.0]]),),
         (np.linspace(-2.0, 3.5, 12).reshape(2, 3, 2),),
+        (np.array([[-12.0], [12.0]]),),
     ],
     extremes=[(np.array([-1000.0, -40.0, 40.0, 1000.0]),)],
     returns=["probability"],
@@ -83,6 +84,7 @@ PREDICT_LABELS = CodeExercise(
         (np.array([1.0, -1.0]), np.array([[1, 3.0], [1, 0.99], [1, 1.0], [1, 1.01], [1, -2.0]])),
         PROBLEMS[-1][:2],
     ],
+    extremes=[(np.array([0.0, 1.0]), np.array([[1, -1e-5], [1, 1e-5], [1, 800], [1, -800]]))],
     returns=["list of labels"],
     hints=["Is `X @ theta` a probability, or a logit?", "Which logit means a probability of ½?"],
     lesson="A probability of ½ is a logit of 0. A logit of 0.5 is a probability of 0.62.",
@@ -120,6 +122,7 @@ LOG_LOSS = CodeExercise(
     probes=[
         *(((X @ theta).round(1), y) for theta, X, y in PROBLEMS),
         (np.array([0.3, 0.8, 0.6]), np.array([1.0, 0.0, 0.0])),  # these have logarithms
+        (np.array([5.5, -7.0, 10.5]), np.ones(3)),
     ],
     extremes=[
         (np.array([40.0]), np.array([0.0])),
@@ -162,7 +165,7 @@ LOGISTIC_GRADIENT = CodeExercise(
     name="logistic_gradient",
     uses=USES,
     also_right=["X.T @ $errors / len(X) -> np.mean($errors[:, None] * X, axis=0)"],
-    probes=PROBLEMS,
+    probes=[*PROBLEMS, (PROBLEMS[3][0], PROBLEMS[3][1][:3], np.zeros(3))],
     returns=["gradient"],
     sizes=lambda theta, X, y: {"examples": len(X), "weights": len(theta)},
     hints=[
@@ -170,7 +173,16 @@ LOGISTIC_GRADIENT = CodeExercise(
         "`X.T @ delta` adds up error signal times input over the examples. Then divide by m.",
     ],
     lesson="The error signal times the input, averaged over the examples.",
-    mistakes=read_mistakes(__file__, "logistic_gradient.toml"),
+    mistakes=[
+        *read_mistakes(__file__, "logistic_gradient.toml"),
+        Mistake(
+            "small_batch_mishandled",
+            "Your result is wrong when X has fewer rows than columns, and every label is 0. The "
+            "mean is always over the rows of X, whatever their labels.",
+            "len(X) -> max(X.shape)",
+            symptom=lambda cases: all(case.right for case in cases[:-1]),
+        ),
+    ],
 )
 
 SQUARED_ERROR = ChoiceExercise(

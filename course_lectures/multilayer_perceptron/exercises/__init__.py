@@ -6,7 +6,7 @@ import numpy as np
 
 from course_utils import activations
 from course_utils.arrays import Array
-from course_utils.exercises.code import CodeExercise, answer_to, read_mistakes
+from course_utils.exercises.code import CodeExercise, Mistake, answer_to, read_mistakes
 from course_utils.exercises.kinds import ChoiceExercise, Exercise, NumberExercise
 
 USES = {"activations": activations, "sigmoid": activations.sigmoid, "softmax": activations.softmax}
@@ -33,6 +33,8 @@ RELU = CodeExercise(
         (np.array([-2.0, 0.0, 0.5, 3.0]),),
         (np.array([[1.5, -1.0, 0.02], [-0.3, 8.0, -5.0]]),),
         (np.linspace(3.5, -2.0, 12).reshape(2, 3, 2),),
+        (np.array([0.25, 0.75]),),
+        (np.array([[-0.5], [-4.0]]),),
     ],
     extremes=[(np.array([-1e6, -1e-3, 1e-3, 1e6]),)],
     returns=["activation"],
@@ -94,14 +96,30 @@ COUNT_PARAMETERS = CodeExercise(
     name="count_parameters",
     forbids_changes=True,
     also_right=[lambda sizes: np.dot(sizes[1:], sizes[:-1]) + np.sum(sizes[1:])],
-    probes=[([2, 5, 3],), ([4, 7, 6, 2],), ([3, 8, 5, 11, 4],), ([7, 3],), ([6, 6, 9, 6, 6, 2],)],
+    probes=[
+        ([2, 5, 3],),
+        ([4, 7, 6, 2],),
+        ([3, 8, 5, 11, 4],),
+        ([7, 3],),
+        ([6, 6, 9, 6, 6, 2],),
+        ([1, 4, 1],),
+    ],
     returns=["count"],
     hints=[
         "Take one layer. How many weights and biases has each of its units?",
         "Each neighbouring pair in `sizes` is one layer: its units in, and its units out.",
     ],
     lesson="The weights grow with the product of neighbouring sizes, so wide layers are costly.",
-    mistakes=read_mistakes(__file__, "count_parameters.toml"),
+    mistakes=[
+        *read_mistakes(__file__, "count_parameters.toml"),
+        Mistake(
+            "single_unit_mishandled",
+            "Your count is wrong when a size is 1. A lone unit has its weights and its bias like "
+            "any other.",
+            "sizes[layer - 1] + 1 -> sizes[layer - 1] + (sizes[layer] > 1)",
+            symptom=lambda cases: all(case.right for case in cases[:-1]),
+        ),
+    ],
 )
 
 TANH_LAYER = CodeExercise(
@@ -109,7 +127,7 @@ TANH_LAYER = CodeExercise(
     uses=USES,
     forbids_changes=True,
     also_right=[lambda A, W, b: np.tanh(W @ A.T + b[:, None]).T],
-    probes=[_one_layer(4, 2, 3), _one_layer(5, 5, 5), _one_layer(7, 3, 4)],
+    probes=[_one_layer(4, 2, 3), _one_layer(5, 5, 5), _one_layer(7, 3, 4), _one_layer(3, 2, 1)],
     returns=["activation"],
     sizes=lambda A, W, b: {"examples": len(A), "inputs": W.shape[1], "units": len(W)},
     hints=["Could this function ever return a number above 1? Could tanh?"],
@@ -122,7 +140,12 @@ FORWARD = CodeExercise(
     uses=USES,
     forbids_changes=True,
     also_right=["A @ W.T -> (W @ A.T).T"],
-    probes=[_network(4, 2, 5, 3), _network(4, 4, 4, 4, 4), _network(7, 3, 6, 4, 5, 2)],
+    probes=[
+        _network(4, 2, 5, 3),
+        _network(4, 4, 4, 4, 4),
+        _network(7, 3, 6, 4, 5, 2),
+        _network(3, 2, 4, 1),
+    ],
     returns=["array of logits"],
     sizes=lambda weights, biases, X: {"examples": len(X), "layers": len(weights)},
     hints=[
@@ -130,7 +153,16 @@ FORWARD = CodeExercise(
         "Loop over `zip(weights, biases)`, with Z = A Wᵀ + b. Return the last Z, not the last A.",
     ],
     lesson="Forward propagation through any number of layers takes five lines.",
-    mistakes=read_mistakes(__file__, "mlp_forward.toml"),
+    mistakes=[
+        *read_mistakes(__file__, "mlp_forward.toml"),
+        Mistake(
+            "single_output_mishandled",
+            "Your result is wrong when the network has one output. Return its logits as they are, "
+            "in a column of shape (m, 1).",
+            "return Z -> return np.squeeze(Z) | return A if Z.shape[1] == 1 else Z",
+            symptom=lambda cases: all(case.right for case in cases[:-1]),
+        ),
+    ],
 )
 
 UNITS_FOR_A_RING = ChoiceExercise(

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from course_utils.arrays import Array
-from course_utils.exercises.code import CodeExercise, answer_to, read_mistakes
+from course_utils.exercises.code import CodeExercise, Mistake, answer_to, read_mistakes
 from course_utils.exercises.kinds import ChoiceExercise, Exercise, NumberExercise
 
 # Rows: θ, a gradient, a first moment and a second moment. In TINY and MINUTE, ε matters.
@@ -22,6 +22,7 @@ LONG = np.array(
 )
 TINY = np.array([[0.2, -0.1], [0.002, -0.001], [0.001, 0.003], [4e-6, 1e-5]])
 MINUTE = np.array([[0.4, -0.3], [3e-8, -2e-9], [0, 0], [0, 0]])
+COASTING = np.array([[0.6, -0.8, 1.1], [0, 1.3, 0], [0.9, -0.4, -0.5], [0.7, 0.2, 1.5]])
 
 
 def _cubic_gradient(theta: Array) -> Array:
@@ -54,14 +55,29 @@ MOMENTUM_STEP = CodeExercise(
     name="momentum_step",
     forbids_changes=True,
     also_right=[lambda theta, g, v, eta, beta: [theta - eta * g - eta * beta * v, g + v * beta]],
-    probes=[(*PAIR[:3], 0.2, 0.9), (*FRESH[:3], 0.05, 0.6), (*LONG[:3], 0.3, 0.75)],
+    probes=[
+        (*PAIR[:3], 0.2, 0.9),
+        (*FRESH[:3], 0.05, 0.6),
+        (*LONG[:3], 0.3, 0.75),
+        (*COASTING[:3], 0.1, 0.8),
+    ],
     returns=["theta", "velocity"],
     hints=[
         "Two lines: the velocity first, and then θ.",
         "θ moves by the learning rate times the new velocity. Return both, θ first.",
     ],
     lesson="One extra array of memory, and gradient descent has become a rolling ball.",
-    mistakes=read_mistakes(__file__, "momentum_step.toml", "any_step.toml"),
+    mistakes=[
+        *read_mistakes(__file__, "momentum_step.toml", "any_step.toml"),
+        Mistake(
+            "zero_gradient_mishandled",
+            "Your result is wrong when some entries of the gradient are exactly 0. Those weights "
+            "still move, by what is left of their velocity.",
+            "velocity = $new -> velocity = np.where(gradient, $new, velocity)",
+            "learning_rate * velocity -> learning_rate * velocity * (gradient != 0)",
+            symptom=lambda cases: all(case.right for case in cases[:-1]),
+        ),
+    ],
 )
 
 NESTEROV_STEP = CodeExercise(
@@ -73,6 +89,7 @@ NESTEROV_STEP = CodeExercise(
     probes=[
         (PAIR[0], _cubic_gradient, PAIR[2], 0.2, 0.9),
         (LONG[0], _cubic_gradient, LONG[2], 0.3, 0.75),
+        (FRESH[0], np.sin, FRESH[2], 0.05, 0.6),
     ],
     returns=["theta", "velocity"],
     hints=[
@@ -97,6 +114,7 @@ RMSPROP_STEP = CodeExercise(
         (*FRESH[[0, 1, 3]], 0.05, 0.99, 1e-2),
         (*LONG[[0, 1, 3]], 0.3, 0.6, 1e-6),
         (*MINUTE[[0, 1, 3]], 0.1, 0.8, 1e-8),
+        (*COASTING[[0, 1, 3]], 0.2, 0.5, 1e-7),
     ],
     returns=["theta", "s"],
     hints=[
@@ -104,7 +122,16 @@ RMSPROP_STEP = CodeExercise(
         "The denominator is `np.sqrt(s) + eps`, in brackets, with the new `s`.",
     ],
     lesson="Each weight now has a learning rate of its own, which can rise again as well as fall.",
-    mistakes=read_mistakes(__file__, "second_moment.toml", "rmsprop_step.toml", "any_step.toml"),
+    mistakes=[
+        *read_mistakes(__file__, "second_moment.toml", "rmsprop_step.toml", "any_step.toml"),
+        Mistake(
+            "zero_gradient_mishandled",
+            "Your result is wrong when some entries of the gradient are exactly 0. Those weights "
+            "stay put, but their entries of `s` still decay.",
+            "s = $new -> s = np.where(gradient, $new, s)",
+            symptom=lambda cases: all(case.right for case in cases[:-1]),
+        ),
+    ],
 )
 
 ADAM_STEP = CodeExercise(
@@ -117,6 +144,7 @@ ADAM_STEP = CodeExercise(
         (*FRESH, 1, 0.05, 0.7, 0.99, 1e-2),
         (*LONG, 7, 0.3, 0.6, 0.85, 1e-6),
         (*MINUTE, 1, 0.1, 0.9, 0.999, 1e-8),
+        (*COASTING, 150, 0.2, 0.9, 0.999, 1e-7),
     ],
     returns=["theta", "m", "v"],
     hints=[

@@ -9,7 +9,7 @@ from course_lectures.common.logistic import PROBLEMS
 from course_lectures.regularization.exercises.dropping import DROPOUT
 from course_utils import activations, losses
 from course_utils.arrays import Array
-from course_utils.exercises.code import CodeExercise, answer_to, read_mistakes
+from course_utils.exercises.code import CodeExercise, Mistake, answer_to, read_mistakes
 from course_utils.exercises.kinds import ChoiceExercise, Exercise, NumberExercise
 
 
@@ -100,7 +100,10 @@ PENALIZED_LOGISTIC = CodeExercise(
     forbids_changes=True,
     uses={"activations": activations, "losses": losses},
     also_right=["gradient[1:] += $term -> gradient = gradient + l2 * np.r_[0, w]"],
-    probes=[(*p, l2) for p, l2 in zip(PROBLEMS, [0.3, 0.1, 1.5, 0.7], strict=True)],
+    probes=[
+        *((*p, l2) for p, l2 in zip(PROBLEMS, [0.3, 0.1, 1.5, 0.7], strict=True)),
+        (np.array([0.8, -1.3, 0.8, -1.3]), *PROBLEMS[3][1:], 0.4),
+    ],
     returns=["cost", "gradient"],
     sizes=lambda theta, X, y, l2: {"examples": len(X), "weights": len(theta)},
     hints=[
@@ -108,7 +111,16 @@ PENALIZED_LOGISTIC = CodeExercise(
         "With `w = theta[1:]`, the cost gains one number and `gradient[1:]` gains a vector.",
     ],
     lesson="The cost and its gradient agree, and neither penalises the bias.",
-    mistakes=read_mistakes(__file__, "penalized_logistic.toml"),
+    mistakes=[
+        *read_mistakes(__file__, "penalized_logistic.toml"),
+        Mistake(
+            "equal_entries_confused",
+            "Your result is wrong when some entries of θ are equal. Tell the bias and the weights "
+            "apart by their positions, and not by their values.",
+            "w = theta[1:] -> w = theta[1:] * (theta[1:] != theta[0])",
+            symptom=lambda cases: all(case.right for case in cases[:-1]),
+        ),
+    ],
 )
 
 SOFT_THRESHOLD = CodeExercise(
@@ -124,6 +136,7 @@ SOFT_THRESHOLD = CodeExercise(
         (np.array([[2.5, -1.0, 0.0], [-6.0, 1.5, -2.2]]), 1.7),
         (np.array([3e-4, -5e-3, 0.8, -1.2e-3, 1e-6]), 1e-3),
         (np.linspace(-2.0, 3.5, 12).reshape(2, 3, 2), 0.8),
+        (np.array([[0.2], [-0.6]]), 0.9),
     ],
     returns=["result"],
     sizes=lambda w, amount: {"weights": w.size},
@@ -144,14 +157,26 @@ STOP_EARLY = CodeExercise(
         ([5.0, 4.0, 3.0, 3.5, 4.0, 4.2, 4.4, 1.0], 2),
         ([5.0, 6.0, 5.5, 4.0, 4.5, 3.0, 3.6, 3.4, 3.2, 2.0, 1.0], 3),
         ([4.0, 2.0, 3.0, 2.5, 2.8, 2.9, 3.1, 3.3, 3.2, 3.5, 3.6, 3.7], 3),
+        ([1.0, 3.0, 2.0, 0.5], 2),
+        ([3.0, 2.0, 2.0, 2.5, 2.6, 1.0], 2),
     ],
+    extremes=[([5e12, 4e12, 6e12, 7e12], 1), ([0.5, 0.499999, 0.6, 0.7, 0.8], 2)],
     returns=["epoch kept", "epochs run", "epochs of training in the last weights"],
     hints=[
         "After `best = theta`, how many arrays are there? And what should `waited` count?",
         "Keep a copy of the weights, and start waiting afresh at every new lowest loss.",
     ],
     lesson="The best weights are safe in a copy, and each new lowest loss gives the run more time.",
-    mistakes=read_mistakes(__file__, "stop_early.toml"),
+    mistakes=[
+        *read_mistakes(__file__, "stop_early.toml"),
+        Mistake(
+            "large_losses_never_best",
+            "When every loss is huge, no epoch counts as the best. The first one always should, "
+            "so keep `np.inf` as the lowest loss at the start.",
+            "np.inf -> 999",
+            symptom=lambda cases: cases[0].trial.probe[0][0] > 1e12 and cases[-1].right,
+        ),
+    ],
 )
 
 EXERCISES: list[Exercise] = [

@@ -1,10 +1,19 @@
 """The check of dropout."""
 
+from typing import Self
+
 import numpy as np
 
 from course_checker.trials import Function
 from course_utils.arrays import Array
 from course_utils.exercises.code import RandomExercise, read_mistakes
+
+
+class _Uncopied(np.ndarray):
+    """Reaches the answer as itself, where other arguments are copied, so that sharing shows."""
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
 
 
 def _dropout_fault(A: Array, out: Array, rate: float) -> str | None:
@@ -46,12 +55,18 @@ def _judge_dropout(answer: Function) -> str | None:
     def call(rate: float, seed: int) -> Array:
         return np.asarray(answer(A, rate, np.random.default_rng(seed)), dtype=float)
 
-    for rate in (0.7, 0.2):
+    for rate in (0.7, 0.25):
         out = call(rate, 1)
         if fault := _dropout_fault(A, out, rate):
             return fault
-    repeats, differs = np.array_equal(out, call(0.2, 1)), not np.array_equal(out, call(0.2, 2))
-    return None if repeats and differs else "rng_unused"
+    repeats, differs = np.array_equal(out, call(rate, 1)), not np.array_equal(out, call(rate, 2))
+    if not (repeats and differs):
+        return "rng_unused"
+    own = A[:2, :3].copy().view(_Uncopied)
+    out = np.asarray(answer(own, 0.0, np.random.default_rng(1)))
+    if out.shape != own.shape or not np.allclose(out, A[:2, :3]):
+        return "zero_rate_mishandled"
+    return "not_a_new_array" if np.shares_memory(out, own) else None
 
 
 DROPOUT = RandomExercise(

@@ -6,7 +6,7 @@ from course_lectures.common import special
 from course_lectures.softmax_regression.exercises import symptoms
 from course_utils import activations
 from course_utils.arrays import Array
-from course_utils.exercises.code import CodeExercise, answer_to, read_mistakes
+from course_utils.exercises.code import CodeExercise, Mistake, answer_to, read_mistakes
 from course_utils.exercises.kinds import ChoiceExercise, Exercise, NumberExercise
 
 USES = {
@@ -91,7 +91,7 @@ SOFTMAX = CodeExercise(
         (np.array([[709.5, 710.0]]),),  # only just too large, so that any small shift shows
         (np.array([[740.0, 741.0]]),),  # tells a shift by a position from a larger, fixed one
         (np.array([[-1e5, 5e4, 0.0, 5e4 - 1], [900.0, -900.0, 901.0, -3000.0]]),),
-        (np.array([[-2e9, -2e9 - 1]]),),  # below any likely start for a running maximum
+        (np.array([[-2e9, -2e9 - 1, -3e9]]),),  # below any likely start for a running maximum
     ],
     returns=["table of probabilities"],
     sizes=lambda logits: {"rows": len(logits), "classes": logits.shape[1]},
@@ -144,6 +144,7 @@ SOFTMAX_LOSS = CodeExercise(
         (np.array([[1.0, 2.0, 4.0], [0.5, -1.0, -2.0]]), np.array([2, 1])),
         (2 * _decimals(4, 4), np.array([2, 0, 2, 1])),
         (2 * _decimals(7, 5), _labels(7, 5)),
+        (np.array([[0.0, 1.5], [2.0, 2.0], [-1.0, 0.5]]), np.array([0, 1, 1])),
     ],
     extremes=[(np.array([[1000.0, 0.0, -1000.0], [-900.0, -901.0, -902.0]]), np.array([2, 0]))],
     returns=["loss"],
@@ -164,6 +165,7 @@ THROUGH_SOFTMAX = CodeExercise(
         (np.array([0.2, 0.5, 0.3]), np.array([0.0, -2.0, 0.0])),
         (np.array([0.1, 0.4, 0.3, 0.2]), np.array([1.0, -2.0, 0.5, 3.0])),
         (np.array([0.05, 0.3, 0.1, 0.15, 0.4]), _decimals(5)),
+        (np.array([0.25, 0.5, 0.25]), np.array([1.0, -2.0, 3.5])),
     ],
     returns=["gradient"],
     sizes=lambda p, dl_dp: {"classes": len(p)},
@@ -172,7 +174,16 @@ THROUGH_SOFTMAX = CodeExercise(
         "The chain rule's sum over j is a product of a vector and that matrix.",
     ],
     lesson="Every path is counted. The K results add up to 0, since a shift changes nothing.",
-    mistakes=read_mistakes(__file__, "through_softmax.toml"),
+    mistakes=[
+        *read_mistakes(__file__, "through_softmax.toml"),
+        Mistake(
+            "equal_probabilities_confused",
+            "Your result is wrong when two classes have the same probability. The diagonal is "
+            "where the positions j and k are equal, and not the values.",
+            "np.diag(p) -> p * np.equal.outer(p, p)",
+            symptom=lambda cases: all(case.right for case in cases[:-1]),
+        ),
+    ],
 )
 
 SOFTMAX_GRADIENT = CodeExercise(
@@ -182,7 +193,13 @@ SOFTMAX_GRADIENT = CodeExercise(
         "$errors.T @ X / len(X) -> np.mean(list(map(np.outer, $errors, X)), axis=0)",
         lambda T, X, Y: (special.softmax(T @ X.T, axis=0) - Y.T) @ X / len(Y),
     ],
-    probes=[_problem(4, 1, 3), _problem(4, 3, 4), _problem(7, 2, 5), _problem(11, 4, 3)],
+    probes=[
+        _problem(4, 1, 3),
+        _problem(4, 3, 4),
+        _problem(7, 2, 5),
+        _problem(11, 4, 3),
+        _problem(2, 3, 5),
+    ],
     returns=["gradient"],
     sizes=lambda Theta, X, Y: {"examples": len(X), "classes": len(Theta), "columns of X": len(X.T)},
     hints=[
@@ -190,7 +207,16 @@ SOFTMAX_GRADIENT = CodeExercise(
         "The result is (K, n + 1). Which product of the error signals and X has that shape?",
     ],
     lesson="Error signal times input again, now with one row of the gradient for each class.",
-    mistakes=read_mistakes(__file__, "softmax_gradient.toml"),
+    mistakes=[
+        *read_mistakes(__file__, "softmax_gradient.toml"),
+        Mistake(
+            "longer_side_for_rows",
+            "Your result is wrong when there are fewer examples than classes or columns of X. The "
+            "examples are always the rows, so m is `len(X)`.",
+            "len(X) -> max(X.shape) | max(Y.shape)",
+            symptom=lambda cases: all(case.right for case in cases[:-1]),
+        ),
+    ],
 )
 
 SCRAMBLED_PIXELS = ChoiceExercise(

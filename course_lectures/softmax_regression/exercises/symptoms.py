@@ -32,17 +32,11 @@ def _loses_only_row(row: int) -> Callable[[Sequence[Case]], bool]:
 
 def _loses_low_rows(cases: Sequence[Case]) -> bool:
     """Whether the only wrong rows are of very negative logits, and they come out as NaN."""
-    return (
-        _extreme(cases)
-        and all(
-            np.allclose(actual, expected) or (logits.max() < -700 and np.isnan(actual).all())
-            for case in cases
-            for logits, actual, expected in zip(
-                case.trial.probe[0], case.actual, case.expected, strict=True
-            )
-        )
-        and bool(np.isnan(cases[-1].actual).any())
-    )
+    for case in cases:
+        lost = (case.trial.probe[0].max(axis=1) < -700) & np.isnan(case.actual).all(axis=1)
+        if not np.allclose(np.asarray(case.actual)[~lost], case.expected[~lost]):
+            return False
+    return bool(np.isnan(cases[-1].actual).any())
 
 
 def _in_proportion(cases: Sequence[Case]) -> bool:

@@ -27,7 +27,11 @@ PAIRS = [
 AVERAGE_MISS = CodeExercise(
     name="average_miss",
     also_right=[lambda y_hat, y: sum(abs(a - b) for a, b in zip(y_hat, y, strict=True)) / len(y)],
-    probes=PAIRS,
+    probes=[
+        *PAIRS,
+        (np.array([2.0, 6.5, 1.5]), np.array([5.0, 6.5, 0.5])),
+        (np.array([4.0, 0.0, 1.0, 7.0, 3.0]), np.array([1.0, 0.0, 4.0, 6.5, 2.0])),
+    ],
     returns=["result"],
     sizes=lambda y_hat, y: {"examples": len(y)},
     hints=[
@@ -35,7 +39,16 @@ AVERAGE_MISS = CodeExercise(
         "`np.abs` takes the absolute value of every entry, and `np.mean` averages an array.",
     ],
     lesson="One number now measures the predictions. scikit-learn calls it `mean_absolute_error`.",
-    mistakes=read_mistakes(__file__, "average_miss.toml"),
+    mistakes=[
+        *read_mistakes(__file__, "average_miss.toml"),
+        Mistake(
+            "hit_or_tie_mishandled",
+            "Your result is wrong when a prediction is exactly right, or when two miss by the "
+            "same amount. Every example counts once, and an exact one counts as 0.",
+            "np.abs($r) -> np.abs($r)[$r != 0] | np.unique(np.abs($r))",
+            symptom=lambda cases: all(case.right for case in cases[: len(PAIRS)]),
+        ),
+    ],
 )
 
 PRODUCT_BY_HAND = NumberExercise(
@@ -93,6 +106,7 @@ ROW_SHARES = CodeExercise(
         (np.array([[1.0, 1.0, 2.0], [6.0, 3.0, 1.0]]),),
         (_positive(4, 4),),
         (_positive(7, 5),),
+        (np.array([[0.1, 0.3], [0.002, 0.002], [0.75, 0.25]]),),
     ],
     returns=["table of shares"],
     sizes=lambda A: {"rows": len(A), "columns": A.shape[1]},
@@ -103,6 +117,13 @@ ROW_SHARES = CodeExercise(
     lesson="(m, n) divided by (m, 1). In lecture 5 this is the last step of the softmax function.",
     mistakes=[
         *read_mistakes(__file__, "row_shares.toml"),
+        Mistake(
+            "small_rows_mishandled",
+            "Your result is wrong when a row adds up to 1 or less. Divide such a row by its own "
+            "sum too, however small that is.",
+            "A / $sums -> A / np.maximum($sums, 1)",
+            symptom=lambda cases: all(case.right for case in cases[:-1]),
+        ),
         Mistake(
             "total_changes",
             "The sum changes as you go along the row. Find each row's sum once, before you divide "

@@ -154,6 +154,7 @@ SCHEDULED_STEPS = CodeExercise(
         (*PROBLEMS[0], np.array([3, 0, 3]), 4, 2.0, 10.0),
         (*PROBLEMS[1], np.array([6, 2, 5, 0, 2]), 1, 5.0, 50.0),
         (*PROBLEMS[2], np.array([9, 1, 10, 4, 7, 7]), 22, 3.0, 40.0),
+        (*PROBLEMS[0], np.array([1, 4, 0, 2]), 0, 1.0, 8.0),
     ],
     returns=["theta", "t"],
     hints=[
@@ -199,6 +200,8 @@ MINIBATCH_EPOCH = CodeExercise(
         (*PROBLEMS[1], 4, 0.05),
         (*PROBLEMS[2], 5, 0.2),
         (*PROBLEMS[0], 5, 0.3),
+        (*regression_problem(6, 1), 2, 0.15),
+        (*PROBLEMS[0], 8, 0.25),
     ],
     returns=["new θ"],
     hints=["A mini-batch's gradient is a mean. Over which examples is it taken?"],

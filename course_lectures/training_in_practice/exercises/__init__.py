@@ -8,7 +8,13 @@ from numpy.random import default_rng
 
 from course_checker.trials import Function
 from course_utils.arrays import Array
-from course_utils.exercises.code import CodeExercise, RandomExercise, answer_to, read_mistakes
+from course_utils.exercises.code import (
+    CodeExercise,
+    Mistake,
+    RandomExercise,
+    answer_to,
+    read_mistakes,
+)
 from course_utils.exercises.kinds import (
     ChoiceExercise,
     ClinicExercise,
@@ -74,10 +80,12 @@ def _judge_weights(draw: Function) -> str | None:
     if not np.allclose(found, [np.sqrt(2 / n_in) for _, n_in in SHAPES], rtol=0.03):
         known = (name for name, stds in _known_spreads() if np.allclose(found, stds, rtol=0.03))
         return next(known, "wrong_spread")
+    if not np.isclose(weights((10_000, 2)).std(), 1, rtol=0.03):
+        return "wrong_for_few_inputs"
     first, again, other = (weights((3, 5), seed) for seed in (1, 1, 2))
     if not np.array_equal(first, again) or np.array_equal(first, other):
         return "generator_unused"
-    return "not_normal" if np.abs(W).max() < 2.5 * W.std() else None
+    return "not_normal" if np.abs(W).max() < 3.2 * W.std() else None
 
 
 HE_WEIGHTS = RandomExercise(
@@ -121,12 +129,17 @@ ACTIVATIONS = [
     np.array([[0.5, 0, 0, 0, 2.0], [0.5, 0, 0, 0.4, 1.0], [0.5, 0, 0, 0, 3.0]]),  # a constant unit
     np.array([[2.0, 0.003, 0, 0.7, 0.001, 0, 1.1], [2.0, 0, 0, 0, 0.002, 0.6, 0]]),
     np.array([[0.004, 1.0, 0.9], [0, 0.2, 0]]),
+    np.zeros((3, 2)),
 ]
 
 DEAD_SHARE = CodeExercise(
     name="dead_share",
     also_right=[lambda A: 1 - np.count_nonzero(A.sum(axis=0)) / A.shape[1]],
     probes=[(A,) for A in ACTIVATIONS],
+    extremes=[
+        (np.array([[2e-5, 0, 1.0], [0, 0, 0.5]]),),
+        (np.outer(np.arange(250) == 249, [1.5, 0, 0.4]),),  # on for one example in 250
+    ],
     returns=["fraction"],
     sizes=lambda A: {"rows": len(A), "units": A.shape[1]},
     hints=[
@@ -148,14 +161,33 @@ BEST_RATE = CodeExercise(
         (np.array([0.05, 0.5, 5, 50]), np.array([4e6, np.nan, 2e6, np.nan])),
         (np.array([0.03, 0.3, 3]), np.array([0.5, 0.0, np.nan])),
         (np.array([7, 0.7, 0.07, 70]), np.array([np.nan, 5e6, 3e6, np.nan])),
+        (np.array([0.4, 0.004, 4, 0.04]), np.array([0.3, 0.9, np.nan, 0.6])),
+        (np.array([0.006, 0.06, 0.6, 6]), np.array([0.5002, 0.8, 0.5001, np.nan])),
     ],
+    extremes=[(np.array([9, 0.9, 0.09]), np.array([np.nan, 5e120, 3e120]))],
     returns=["learning rate"],
     hints=[
         "Try `np.argmin([0.9, 0.2, np.nan])` in a new cell.",
         "NaN equals nothing, not even itself. Look up `np.isnan`, or `np.nanargmin`.",
     ],
     lesson="`np.argmin` points at the first NaN, so the faulty code chose a run that diverged.",
-    mistakes=read_mistakes(__file__, "best_rate.toml"),
+    mistakes=[
+        *read_mistakes(__file__, "best_rate.toml"),
+        Mistake(
+            "later_best_missed",
+            "Your answer is wrong when the costs rise, and then fall to just below their earlier "
+            "low. Compare all the costs, and do not round them.",
+            "costs -> costs.round(2)",
+            symptom=lambda cases: len(cases) > 1 and all(case.right for case in cases[:-1]),
+        ),
+        Mistake(
+            "huge_costs_mishandled",
+            "Your answer is wrong when every cost is huge. A real cost can be larger than any "
+            "number that you pick to stand for the worst, so use `np.inf`.",
+            "costs -> np.fmin(costs, 1e10)",
+            symptom=lambda cases: np.nanmin(cases[0].trial.arguments["costs"]) > 1e100,
+        ),
+    ],
 )
 
 WARM_COSINE = CodeExercise(
@@ -164,6 +196,7 @@ WARM_COSINE = CodeExercise(
     probes=[
         *[(2, 0.5, 5, 20), (0, 3.0, 10, 70), (3, 1.5, 9, 40)],  # during the warm-up
         *[(7, 2.0, 8, 25), (13, 0.2, 4, 30), (44, 0.8, 6, 50)],  # at its end, and after it
+        *[(6, 1.2, 6, 35), (14, 4.0, 3, 15)],  # the first step after it, and the last of all
     ],
     returns=["learning rate"],
     hints=[
