@@ -7,7 +7,7 @@ import numpy as np
 
 from course_checker.code import quietly
 from course_checker.result import Result, Status
-from course_checker.trials import Function
+from course_checker.trials import Function, run
 from course_lectures.automatic_differentiation.exercises import graphs
 from course_lectures.automatic_differentiation.exercises.graphs import Node, graph
 from course_utils.activations import softmax
@@ -35,6 +35,13 @@ def _recursive(complete: bool) -> Function:
             visit(x, (node.grad if complete else term) * derivative)
 
     return lambda nodes: visit(nodes[-1], 1.0)
+
+
+def _clearing(nodes: list[Node]) -> None:
+    REVERSE_SWEEP.reference(nodes)
+    for node in nodes[:-1]:
+        if node.inputs:
+            node.grad = 0.0
 
 
 def _gathering(nodes: list[Node]) -> None:
@@ -113,7 +120,11 @@ REVERSE_SWEEP = CodeExercise(
     drive=graphs.adjoints,
     also_right=[_gathering],
     probes=_ORDINARY,
-    extremes=[_DEEP, ("x * x * y", np.array([2.0, -3.0]), np.array([0.5, 4.0]))],
+    extremes=[
+        _DEEP,
+        ("x * x * y", np.array([2.0, -3.0]), np.array([0.5, 4.0])),
+        (graphs.CHAIN, 2.0, 5.0),
+    ],
     returns=["list of adjoints for x, y and J"],
     hints=[
         "Nothing can be passed back until the last node has its adjoint. What is ∂J/∂J?",
@@ -134,6 +145,12 @@ REVERSE_SWEEP = CodeExercise(
             "You follow every path separately, which is far too slow on a deep graph. Follow the "
             "list, and handle each node once.",
             _recursive(complete=False),
+        ),
+        Mistake(
+            "inner_adjoints_lost",
+            "A node between the inputs and J ends with 0 in its `.grad`. Every node should be left "
+            "with its adjoint.",
+            _clearing,
         ),
     ],
 )
@@ -177,7 +194,25 @@ DOUBLING = ChoiceExercise(
     },
 )
 
-SOFTPLUS = CodeExercise(
+
+class _OneNode(CodeExercise):
+    """Right values must come from a node whose one input is x."""
+
+    def _mark(self, answer: Function) -> Result:
+        if not (result := super()._mark(answer)).passed:
+            return result
+        with quietly():
+            trial = run(lambda x: [v for v, _ in answer(x).inputs] == [x], ["x"], [Node(0.7)])
+        return result if trial.value else Result(Status.WRONG, _CHAINED.advice, _CHAINED.name)
+
+
+_CHAINED = Mistake(
+    "other_inputs",
+    "The value and the derivative are right, but the node's one input should be x itself. Record "
+    "the whole derivative in a single pair.",
+    "(x, power / (1 + power)) -> (Node(power, (x, power)), 1 / (1 + power))",
+)
+SOFTPLUS = _OneNode(
     name="softplus",
     uses={"Node": Node},
     drive=_differentiated,
@@ -189,7 +224,7 @@ SOFTPLUS = CodeExercise(
         "By the chain rule, the derivative of ln f(x) is f′(x) / f(x).",
     ],
     lesson="The derivative is the sigmoid. A new operation needs no change to the backward pass.",
-    mistakes=read_mistakes(__file__, "softplus.toml"),
+    mistakes=[*read_mistakes(__file__, "softplus.toml"), _CHAINED],
 )
 
 MATMUL_RULES = CodeExercise(
@@ -227,6 +262,7 @@ UNBROADCAST = CodeExercise(
             ((5, 2, 3), (1, 2, 1)),
         ]
     ],
+    extremes=[(_array(1, 3), (3,))],  # a batch of one
     returns=["adjoint"],
     hints=[
         "NumPy has added `g.ndim - len(shape)` axes at the front. Sum those away first.",

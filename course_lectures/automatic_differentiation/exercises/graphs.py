@@ -48,6 +48,13 @@ class Named(Watched, str):
     value, grad = 1.0, 0.0
 
 
+class Kept(Named):
+    """A node that reaches the answer itself, where others are copied for each call."""
+
+    def __deepcopy__(self, memo: Any) -> Kept:
+        return self
+
+
 def graph(J: Node) -> list[Node]:
     inputs_of, found = {}, [J]
     for node in found:
@@ -71,13 +78,20 @@ FORMULAS: dict[str, Callable[[Node, Node], Node]] = {
     "v * (v + x), where v = x * y": lambda x, y: (v := x * y) * (v + x),
     "x * y, added to itself again and again": lambda x, y: _doubled(x * y),
 }
+# The list has a node with no inputs in its middle, and the adjoint of an inner node is read.
+CHAIN = "y * 3, where y has the one input x, and the list is [x, y, 3, J]"
 
 
 def adjoints(answer: Function, J: str, x: Any, y: Any) -> Array:
     """The adjoints of x, y and J, once `answer` has gone through the graph of the formula J."""
-    inputs = Node(x), Node(y)
-    result = FORMULAS[J](*inputs)
-    answer(graph(result))
+    if J == CHAIN:
+        inputs = (first := Node(x)), Node(y, (first, y / x))
+        result = inputs[1] * (three := Node(3.0))
+        answer([*inputs, three, result])
+    else:
+        inputs = Node(x), Node(y)
+        result = FORMULAS[J](*inputs)
+        answer(graph(result))
     return np.array(np.broadcast_arrays(*(node.grad for node in (*inputs, result))))
 
 
@@ -87,6 +101,7 @@ GRAPHS = [
     {"x*y": ["x", "y"], "x*y+x": ["x*y", "x"], "(x*y)*(x*y+x)": ["x*y", "x*y+x"]},
     {"x*y": ["x", "y"], "x+x*y": ["x", "x*y"], "(x+x*y)*(x*y)": ["x+x*y", "x*y"]},
     {f"{2 * 2**i}*x": [f"{2**i}*x"] * 2 for i in range(DOUBLINGS)},
+    {"exp(x)": ["x"], "sum(y, z, exp(x))": ["y", "z", "exp(x)"]},
 ]
 
 
@@ -108,4 +123,11 @@ def judge_order(answer: Function) -> str | None:
             return "output_first"
         if any(order.index(x) > order.index(r) for r in inputs_of for x in inputs_of[r]):
             return "before_its_input"
-    return None
+    return None if _repeats(answer) else "nodes_remembered"
+
+
+def _repeats(answer: Function) -> bool:
+    """Whether the very same nodes can be put in order twice, as a weight is at every step."""
+    output = Kept("exp(w)")
+    output.edges = ((Kept("w"), 1.0),)
+    return all(list(answer(output)) == ["w", "exp(w)"] for _ in range(2))

@@ -7,6 +7,7 @@ import numpy as np
 
 from course_checker.diagnoses import Case
 from course_lectures.capstone.exercises.pieces import (
+    NO_HIDDEN_LAYER,
     OTHER_PARTS,
     PARTS,
     PROBLEMS,
@@ -20,13 +21,22 @@ from course_utils.exercises.code import CodeExercise, Mistake, read_mistakes
 
 
 def _extreme(cases: Sequence[Case]) -> bool:
-    return all(case.trial.arguments["logits"].max() > 100 for case in cases)
+    return all(abs(case.trial.arguments["logits"]).max() > 100 for case in cases)
 
 
 def _overflows(cases: Sequence[Case]) -> bool:
     """Only the row of large logits is lost."""
     _, (ordinary, large) = cases[0].actual
     return _extreme(cases) and bool(np.isfinite(ordinary).all() and np.isnan(large).any())
+
+
+def _underflows(cases: Sequence[Case]) -> bool:
+    """Only a batch with a row of very negative logits is lost."""
+    return all(
+        case.trial.arguments["logits"].max(axis=1).min() < -100 and not np.isfinite(case.actual[0])
+        for case in cases
+        if not case.right
+    )
 
 
 def _takes_log_of_zero(cases: Sequence[Case]) -> bool:
@@ -59,6 +69,7 @@ FORWARD_PASS = CodeExercise(
     uses={"relu": relu, "sigmoid": sigmoid, "softmax": softmax},
     also_right=["np.maximum($Z, 0) -> $Z * ($Z > 0)", "$A @ W.T -> (W @ $A.T).T"],
     probes=[(layers, X) for layers, X, _ in PROBLEMS],
+    extremes=[NO_HIDDEN_LAYER[:2]],
     returns=["list of activations"],
     hints=[
         "Start a list with X. Each layer reads the list's last item, and appends one.",
@@ -75,6 +86,7 @@ LOSS_AND_ERROR = CodeExercise(
     probes=[(np.tanh(forward_pass(net, X)[-1] / 4).round(1) * 2, y) for net, X, y in PROBLEMS],
     extremes=[
         (np.array([[0.0, 1, 2], [1000, 1001, 998]]), np.array([0, 2])),
+        (np.array([[-800.0, -801, -799], [1, 0, 2]]), np.array([1, 1])),
         (np.array([[800.0, 0, -800], [1, 2, 3]]), np.array([1, 0])),
     ],
     returns=["loss", "error"],
@@ -93,6 +105,13 @@ LOSS_AND_ERROR = CodeExercise(
             "logits - $largest -> logits",
             "logits - $largest -> logits && Z - np.log($sums) -> np.log(np.exp(Z) / $sums)",
             symptom=_overflows,
+        ),
+        Mistake(
+            "negative_row_underflows",
+            "A row whose logits are all far below 0 underflows. Subtract that row's largest logit, "
+            "even when it is negative.",
+            "logits - $largest -> logits - np.maximum($largest, 0)",
+            symptom=_underflows,
         ),
         Mistake(
             "log_of_zero",
@@ -115,6 +134,7 @@ BACKWARD_PASS = CodeExercise(
     forbids_changes=True,
     also_right=["$back * (A > 0) -> np.where(A == 0, 0, $back)", "error.T @ A -> (A.T @ error).T"],
     probes=[_backward_probe(*problem) for problem in PROBLEMS],
+    extremes=[_backward_probe(*NO_HIDDEN_LAYER)],
     returns=["list of gradients"],
     sizes=lambda layers, activations, error: {"examples": len(error)},
     hints=[

@@ -29,6 +29,7 @@ def _problem(m: int, *sizes: int) -> tuple[Layers, Array, Array]:
 
 
 PROBLEMS = [_problem(5, 2, 4, 3), _problem(4, 4, 4, 4, 4), _problem(7, 2, 6, 5, 4, 3)]
+NO_HIDDEN_LAYER = _problem(2, 3, 3)
 PARTS = SimpleNamespace(forward=forward_pass, loss=loss_and_error, backward=backward_pass)
 # Other functions of the same forms, so that a step which does not call its `parts` is seen.
 OTHER_PARTS = SimpleNamespace(

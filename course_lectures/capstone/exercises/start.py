@@ -20,10 +20,11 @@ SPREADS: dict[str | None, list[Callable[[int, int], float]]] = {
         lambda n_in, n_out: np.sqrt(2 * n_in),
     ],
 }
+# Sizes that all differ, sizes that repeat, and no hidden layer.
+SIZES = [[200, 40, 90, 130], [70, 90, 70, 70], [80, 60]]
 
 
-def _judge_init(answer: Function) -> str | None:
-    sizes = [200, 40, 90, 130]
+def _judge_init(answer: Function, sizes: list[int]) -> str | None:
     shapes = list(pairwise(sizes))
     layers, again, other = (answer(sizes, np.random.default_rng(seed)) for seed in (1, 1, 2))
     if len(layers) != len(shapes) or any(len(layer) != 2 for layer in layers):
@@ -51,14 +52,15 @@ def _judge_init(answer: Function) -> str | None:
         return "not_normal"
     if any(b.any() for b in biases):
         return "biases_not_zero"
-    repeats, differs = np.array_equal(weights[0], again[0][0]), np.any(weights[0] != other[0][0])
+    repeats = all(np.array_equal(W, V) for W, (V, _) in zip(weights, again, strict=True))
+    differs = all(np.any(W != V) for W, (V, _) in zip(weights, other, strict=True))
     return None if repeats and differs else "rng_unused"
 
 
 INIT_LAYERS = RandomExercise(
     name="init_layers",
     uses={"pairwise": pairwise},
-    judge=_judge_init,
+    judge=lambda answer: next(filter(None, (_judge_init(answer, s) for s in SIZES)), None),
     also_right=["rng.normal(0, $std, $shape) -> rng.standard_normal((n_in, n_out)).T * $std"],
     hints=[
         "`pairwise([64, 32, 10])` gives (64, 32) and then (32, 10): each layer's units in and out.",

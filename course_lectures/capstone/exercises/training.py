@@ -1,6 +1,7 @@
 """The check of piece 6, the training loop."""
 
 import math
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,8 @@ from course_utils.arrays import Array
 from course_utils.exercises.code import RandomExercise, read_mistakes
 
 EPOCHS = 3
+# (m, batch_size): a short last batch, none, one of a single row, and no full batch at all.
+SIZES = [(23, 5), (24, 6), (22, 7), (12, 16)]
 
 
 def _judge_batches(epochs: list[list[list[int]]], m: int) -> str | None:
@@ -20,7 +23,10 @@ def _judge_batches(epochs: list[list[list[int]]], m: int) -> str | None:
         return "rows_repeated"
     if orders[0] == list(range(m)):
         return "not_shuffled"
-    return "shuffled_once" if orders[0] == orders[1] else None
+    if any(a == b for a, b in pairwise(orders)):
+        return "shuffled_once"
+    members = [sorted(map(sorted, batches)) for batches in epochs]
+    return "batches_not_mixed" if len(members[0]) > 1 and members[0] == members[1] else None
 
 
 def _judge_history(history: Array, losses: Array, sizes: Array, m: int, B: int) -> str | None:
@@ -55,7 +61,7 @@ def _judge_loop(answer: Function, m: int, B: int) -> str | None:
 
     result, calls = watch(1)
     if not calls:
-        return "wrong_number_of_steps"
+        return "last_batch_dropped" if m < B else "wrong_number_of_steps"
     versions, X_batches, y_batches, losses = zip(*calls, strict=True)
     if any(not np.array_equal(X[b], a) for a, b in zip(X_batches, y_batches, strict=True)):
         return "shuffled_apart"
@@ -88,8 +94,7 @@ def _judge_loop(answer: Function, m: int, B: int) -> str | None:
 TRAIN_LOOP = RandomExercise(
     name="train_loop",
     forbids_changes=True,
-    # With a short last batch, and then with none.
-    judge=lambda answer: _judge_loop(answer, 23, 5) or _judge_loop(answer, 24, 6),
+    judge=lambda answer: next(filter(None, (_judge_loop(answer, *s) for s in SIZES)), None),
     also_right=["rng.permutation($m) -> np.argsort(rng.random($m))"],
     hints=[
         "Loop over epochs, then over batches. `rng.permutation(m)` gives shuffled row numbers.",

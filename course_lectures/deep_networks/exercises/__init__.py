@@ -173,7 +173,12 @@ CLIP = CodeExercise(
         (np.array([[1.0, -2.0, 0.5], [0.5, 1.5, -1.0]]), np.array([-1.0, 2.0]), 5.0),
         (np.array([[0.4, -0.2], [0.1, 0.3]]), np.array([-0.3, 0.2]), 0.5),
     ],
-    extremes=[(np.zeros((2, 3)), np.zeros(2), 1.0)],
+    extremes=[
+        (np.zeros((2, 3)), np.zeros(2), 1.0),
+        (np.array([[3.0, -4.0]]), np.zeros(1), 2.0),
+        (np.zeros((1, 2)), np.array([-4.0]), 2.0),
+        (np.array([[3.0, 0.0]]), np.array([4.0]), 5.0),  # exactly at the limit
+    ],
     returns=["G_W", "G_b"],
     hints=[
         "Does the code keep the direction of the whole gradient? Try G_W = [[3, 0]], G_b = [4].",

@@ -110,6 +110,7 @@ PRECISION_RECALL = CodeExercise(
         (_labels("000"), _labels("010")),
         (_labels("1010"), _labels("0100")),
         (_labels("00"), _labels("00")),
+        (_labels("0110"), _labels("0110")),
     ],
     returns=["precision", "recall", "F1"],
     hints=[
@@ -132,7 +133,11 @@ AUC_BY_PAIRS = CodeExercise(
         _tied(16, 6),
         _tied(21, 7),
     ],
-    extremes=[(_labels("01001"), np.full(5, 0.3))],
+    extremes=[
+        (_labels("01001"), np.full(5, 0.3)),
+        (_labels("10010"), np.array([0.1, 0.8, 0.3, 0.4, 0.6])),  # worse than chance
+        (_labels("0101"), np.array([1e-9, 2e-9, 3e-9, 4e-9])),  # close, but not tied
+    ],
     returns=["area"],
     hints=[
         "`p_hat[y == 1]` holds the positives' probabilities, and `p_hat[y == 0]` the negatives'.",
@@ -166,6 +171,24 @@ PRECISION_BY_HAND = NumberExercise(
     },
 )
 
+
+def _cuts_a_tie(case: Case) -> bool:
+    """Whether the threshold would be cheapest if the negatives that equal it were not flagged."""
+    y, p_hat, k = case.trial.probe
+    best = k * y[p_hat < case.expected].sum() + (1 - y)[p_hat >= case.expected].sum()
+    seeming = k * y[p_hat < case.actual].sum() + (1 - y)[p_hat > case.actual].sum()
+    return set(y[p_hat == case.actual]) == {0, 1} and bool(seeming <= best)
+
+
+TIES_SPLIT = Mistake(
+    "ties_split",
+    "This threshold is cheapest only if examples with equal probabilities can be parted. A "
+    "threshold flags all of them, or none.",
+    "np.unique(p_hat) -> np.sort(p_hat)"
+    " && p_hat >= $t -> p_hat.argsort(kind='stable').argsort() >= np.arange(len(y))[:, None]",
+    symptom=lambda cases: all(_cuts_a_tie(case) for case in cases if not case.right),
+)
+
 CHEAPEST_THRESHOLD = CodeExercise(
     name="cheapest_threshold",
     also_right=["np.unique(p_hat) -> np.sort(p_hat)"],
@@ -187,6 +210,11 @@ CHEAPEST_THRESHOLD = CodeExercise(
         (*_tied(19, 8), 1.3),
         *((*_scored(m, m), k) for m, k in [(26, 0.37), (29, 2.3), (31, 0.71), (34, 3.1)]),
     ],
+    extremes=[
+        # However a sort orders the tie, in one of these a cut through it seems to cost nothing.
+        *((_labels(y), np.array([0.2, 0.5, 0.5, 0.9]), 0.5) for y in ("0011", "0101")),
+        (_labels("0101"), np.array([0.1, 0.6, 0.3, 0.8]), 2),  # a cost of 0
+    ],
     returns=["threshold"],
     hints=[
         "For one threshold, `p_hat >= threshold` gives the predictions. Count each kind of error.",
@@ -194,7 +222,7 @@ CHEAPEST_THRESHOLD = CodeExercise(
         "of the lowest costs.",
     ],
     lesson="A search needs only a good ranking. The formula also needs calibration.",
-    mistakes=read_mistakes(__file__, "cheapest_threshold.toml"),
+    mistakes=[*read_mistakes(__file__, "cheapest_threshold.toml"), TIES_SPLIT],
 )
 
 CALIBRATION_ERROR = CodeExercise(

@@ -4,7 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from course_checker.code import quietly
 from course_checker.diagnoses import Case
+from course_checker.result import Result, Status
+from course_checker.trials import Function
 from course_lectures.generalization.exercises.sampling import LOG_UNIFORM
 from course_utils.arrays import Array
 from course_utils.exercises.code import CodeExercise, Mistake, answer_to, read_mistakes
@@ -135,7 +138,28 @@ MANY_MEMBERS = NumberExercise(
     },
 )
 
-SHIFT_IMAGES = CodeExercise(
+
+class _NewArray(CodeExercise):
+    """Right values must come in an array of their own, even when nothing moves."""
+
+    def _mark(self, answer: Function) -> Result:
+        if not (result := super()._mark(answer)).passed:
+            return result
+        with quietly():
+            trial = self._run(
+                lambda images, *move: np.shares_memory(answer(images, *move), images),
+                (np.ones((2, 3, 5)), 0, 0),
+            )
+        return Result(Status.WRONG, _SHARED.advice, _SHARED.name) if trial.value else result
+
+
+_SHARED = Mistake(
+    "memory_shared",
+    "The values are right. But for a move of 0 the result shares its memory with `images`, so a "
+    "change to one would change the other. Return a new array then too.",
+    "return $x -> return $x if right or down else images",
+)
+SHIFT_IMAGES = _NewArray(
     name="shift_images",
     forbids_changes=True,
     also_right=["np.pad(images, $widths) -> np.pad(images, $widths, constant_values=0)"],
@@ -151,6 +175,10 @@ SHIFT_IMAGES = CodeExercise(
             ((2, 5, 6), 3, 2),
         ]
     ],
+    extremes=[  # decimals, straight left, straight up, and as far as a picture can go
+        (_rng.integers(1, 10, shape) / 10, right, down)
+        for shape, right, down in [((1, 2, 3), -1, 0), ((1, 3, 2), 0, -2), ((1, 6, 6), -5, 5)]
+    ],
     returns=["images"],
     hints=[
         "Rows are axis 1, and columns are axis 2. Beware that the slice `[:-0]` is empty.",
@@ -158,7 +186,7 @@ SHIFT_IMAGES = CodeExercise(
         "size. To move the picture right, move the window left.",
     ],
     lesson="Each label now comes with as many pictures as you have moves.",
-    mistakes=read_mistakes(__file__, "shift_images.toml"),
+    mistakes=[*read_mistakes(__file__, "shift_images.toml"), _SHARED],
 )
 
 EXERCISES: list[Exercise] = [

@@ -46,6 +46,7 @@ KERNEL_GRADIENT = CodeExercise(
         _image_and_error((4, 7), (3, 4)),
         _image_and_error((8, 6), (6, 5)),
     ],
+    extremes=[_image_and_error((3, 5), (3, 3)), _image_and_error((4, 2), (2, 2))],  # 1 × 3, 3 × 1
     returns=["gradient"],
     sizes=lambda image, error: {"positions": error.size},
     also_right=["np.sum($a * $b) -> np.vdot($a, $b)"],
@@ -110,6 +111,11 @@ KERNEL_GRADIENT = CodeExercise(
             "matrix_product",
             "The error and the block of pixels are multiplied entry by entry, and not as matrices.",
             "error * $block -> error @ $block | error.T @ $block | error @ $block.T",
+        ),
+        Mistake(
+            "axis_dropped",
+            "For a kernel of one row or one column, the gradient loses an axis. It needs both.",
+            "return dW -> return dW.squeeze()",
         ),
         general("transposed", "return dW -> return dW.T"),
     ],

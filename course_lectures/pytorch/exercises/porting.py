@@ -14,6 +14,7 @@ from course_lectures.pytorch.exercises.models import (
     build,
     nn,
     parameters,
+    problem,
     torch,
 )
 from course_utils.arrays import Array
@@ -62,7 +63,8 @@ def _judge_model(answer: Function, layers: _Lent, X: Array) -> str | None:
 
 def _judge_port(answer: Function) -> str | None:
     faults = (_judge_model(answer, _Lent(layers), X) for layers, X, _ in PROBLEMS)
-    return next(filter(None, faults), None)
+    layers, X, _ = problem(4, 3, 2)  # no hidden layer
+    return next(filter(None, faults), None) or _judge_model(answer, _Lent(layers), X)
 
 
 def _judge_groups(model: Any, groups: Any, rate: float, beta: float, l2: float) -> str | None:
@@ -92,6 +94,8 @@ def _judge_groups(model: Any, groups: Any, rate: float, beta: float, l2: float) 
 def _judge_optimizer(answer: Function) -> str | None:
     for (layers, X, y), settings in zip(PROBLEMS, _SETTINGS, strict=True):
         model, ours = build(layers), build(layers)
+        if layers is PROBLEMS[-1][0]:  # in "any stack", linear layers and ReLUs need not alternate
+            del model[3], ours[3]
         model.__deepcopy__ = lambda memo, model=model: model  # the answer must get this very model
         optimizer = answer(model, *settings)
         if not isinstance(optimizer, torch.optim.SGD):
@@ -110,8 +114,13 @@ def _three_steps(model: Any, optimizer: Any, X: Array, y: Array) -> Array:
     return parameters(model)
 
 
-def _one_epoch(answer: Function, layers: Layers, X: Array, y: Array, batch_size: int) -> Any:
+def _one_epoch(
+    answer: Function, layers: Layers, X: Array, y: Array, batch_size: int, old_gradients: bool
+) -> Any:
     model = build(layers, dropout=True).eval()
+    if old_gradients:
+        for p in model.parameters():
+            p.grad = torch.ones_like(p)
     data = torch.utils.data.TensorDataset(torch.tensor(X), torch.tensor(y))
     loader = torch.utils.data.DataLoader(data, batch_size)
     optimizer = torch.optim.SGD(model.parameters(), lr=0.3)
@@ -156,7 +165,8 @@ TRAIN_EPOCH = CodeExercise(
     name="train_epoch",
     uses=USES,
     drive=_one_epoch,
-    probes=[(*each, size) for each, size in zip(PROBLEMS, (2, 3, 4), strict=True)],
+    probes=[(*each, size, False) for each, size in zip(PROBLEMS, (2, 3, 4), strict=True)],
+    extremes=[(*PROBLEMS[0], 2, True), (*PROBLEMS[1], 4, False)],  # the last has no short batch
     returns=["mean loss", "parameters after the epoch", "plain number"],
     also_right=["len(loader.dataset) -> sum(len(rows) for rows, _ in loader)"],
     hints=[
