@@ -122,7 +122,8 @@ LOSS_AND_ERROR = CodeExercise(
         ),
         Mistake(
             "clipped",
-            "A clip or a small ε caps your loss. You need neither if ln p̂ comes from the logits.",
+            "Your loss is too low, as when a clip or a small ε keeps p̂ away from 0. Neither is "
+            "needed if ln p̂ comes straight from the logits.",
             "Y * log_P -> Y * np.log(np.exp(log_P) + 1e-12)",
             symptom=_capped,
         ),
