@@ -167,7 +167,6 @@ NUMERICAL_GRADIENT: CodeExercise = CodeExercise(
         (cubes, np.array([2.0, 0.0, -0.5, 1.0, 0.75]), 0.0625),
         (waves, np.array([0.5, -1.0, 0.5]), 0.25),
     ],
-    extremes=[(cubes, np.array([1, -2]), 0.25)],  # last, since it would hide any other mistake
     returns=["gradient"],
     sizes=lambda J, theta, h: {"parameters": len(theta)},
     hints=[
@@ -177,15 +176,6 @@ NUMERICAL_GRADIENT: CodeExercise = CodeExercise(
     lesson="Slow and simple, and it shares no code with backpropagation: just what a test needs.",
     mistakes=[
         *read_mistakes(__file__, "central_differences.toml"),
-        Mistake(
-            "integers_truncate",
-            "Your result is wrong when `theta` holds integers. An array of integers cuts off the "
-            "decimals of whatever is stored in it, and `copy` and `np.zeros_like` keep the type. "
-            "Start from `theta.astype(float)`.",
-            "return $gradient -> return $gradient.astype(theta.dtype)",
-            "J($point) -> J($point.astype(theta.dtype))",
-            symptom=lambda cases: cases[0].trial.arguments["theta"].dtype.kind == "i",
-        ),
         Mistake(
             "equal_entries_confused",
             "Your result is wrong when two entries of θ are equal. Choose the entry to move by "

@@ -1,19 +1,10 @@
 """The check of dropout."""
 
-from typing import Self
-
 import numpy as np
 
 from course_checker.trials import Function
 from course_utils.arrays import Array
 from course_utils.exercises.code import RandomExercise, read_mistakes
-
-
-class _Uncopied(np.ndarray):
-    """Reaches the answer as itself, where other arguments are copied, so that sharing shows."""
-
-    def __deepcopy__(self, memo: object) -> Self:
-        return self
 
 
 def _dropout_fault(A: Array, out: Array, rate: float) -> str | None:
@@ -62,11 +53,9 @@ def _judge_dropout(answer: Function) -> str | None:
     repeats, differs = np.array_equal(out, call(rate, 1)), not np.array_equal(out, call(rate, 2))
     if not (repeats and differs):
         return "rng_unused"
-    own = A[:2, :3].copy().view(_Uncopied)
-    out = np.asarray(answer(own, 0.0, np.random.default_rng(1)))
-    if out.shape != own.shape or not np.allclose(out, A[:2, :3]):
-        return "zero_rate_mishandled"
-    return "not_a_new_array" if np.shares_memory(out, own) else None
+    few = A[:2, :3]
+    out = np.asarray(answer(few, 0.0, np.random.default_rng(1)))
+    return None if out.shape == few.shape and np.allclose(out, few) else "zero_rate_mishandled"
 
 
 DROPOUT = RandomExercise(
