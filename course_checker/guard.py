@@ -93,7 +93,8 @@ class Guard:
         """Python calls this at every call, and at each line of the student's own code."""
         if perf_counter() - self.wall > TICK and self.verdict is None:
             self._tick(frame)
-        if self.verdict is not None and self.base:
+        # Never inside this file: `attempt` must be able to take its own verdict back.
+        if self.verdict is not None and self.base and frame.f_globals is not globals():
             self.patience -= 1
             if event in ("line", "opcode") or (event == "call" and self.patience < 0):
                 self.patience = PATIENCE

@@ -140,7 +140,8 @@ def open_deck(lecture: Lecture, solutions: bool = False) -> Iterator[tuple[Deck,
         write_files(folder / path.parent, enclosures(lecture, notebook.cells))
         for style in ("notebooks/rise.css", "notebooks/solutions/rise.css"):
             write_whole(folder / style, (ROOT / style).read_bytes())
-        shutil.copytree(lecture.root / "figures", folder / "figures")
+        if (figures := lecture.root / "figures").is_dir():
+            shutil.copytree(figures, folder / "figures")
         with jupyter_server(folder) as server, offline_page() as (page, refused):
             open_notebook(page, server, path.as_posix())
             deck = present(page)

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from course_checker import guard
+from course_checker.result import Result
 from course_utils.exercises import EXERCISES, Status, check, solved
 
 RIGHT = EXERCISES["average_miss"].reference
@@ -154,3 +155,19 @@ def test_a_repair_whose_integers_grow_without_end_is_dropped():
         return sum(per_layer)
 
     assert check("count_parameters", answer).mistake == "wraps_round"
+
+
+def test_an_experiment_that_runs_out_of_time_never_becomes_the_verdict(monkeypatch):
+    monkeypatch.setattr(guard, "TICK", 1e-7)  # so that a tick falls inside the clearing up
+    monkeypatch.setattr(guard, "EXPERIMENT", 1e-5)
+
+    def slow():
+        while True:
+            abs(1)
+
+    def mark(answer):
+        with guard.inquiry(), pytest.raises(TimeoutError):
+            guard.attempt(answer)
+        return Result(Status.RIGHT, "")
+
+    assert guard.Guard().run(mark, slow).passed

@@ -104,6 +104,7 @@ def test_a_deck_with_frames_fits_and_they_match_the_lectures_own_figure(tmp_path
         still, changed = picture(), []
         for position in ("1", "0"):
             slide.get_by_role("slider", name="noise").fill(position)
+            slide.get_by_role("slider", name="noise").blur()  # its outline touches the picture
             slide.locator(f"img[src$='/{position}-1.webp']").wait_for(timeout=60_000)
             changed.append(bool(np.any(np.abs(picture() - still) > 100)))
         assert changed == [True, False]
