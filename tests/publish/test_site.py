@@ -146,10 +146,10 @@ def check_the_search(page, folder):
     page.wait_for_selector("html[data-ready]", state="attached")
     expect(page.locator("#formula-7-22 + div")).to_be_in_viewport(timeout=120_000)
 
-    for british, american in (("regularisation", "regularization"), ("colour", "color")):
+    for british, american in (("regularisation", "regularization"), ("neighbours", "neighbors")):
         found = search(page, folder, american, every=True)
         assert found == search(page, folder, british, every=True)
-        in_prose = re.compile(f"^<p>.* {british} ", re.MULTILINE)
+        in_prose = re.compile(rf"^<p>[^<]* {british}\b", re.MULTILINE)
         holding = [
             p for p in folder.glob("notebooks/*.html") if in_prose.search(p.read_text("utf-8"))
         ]
