@@ -120,6 +120,18 @@ def typed_quantity(own: Source, solution: Source) -> Diagnosis | None:
     return None
 
 
+def filled_default(own: Source) -> Diagnosis | None:
+    """An empty list, dictionary or set as a default, which the calls so far have filled."""
+    written, values = own.tree.args.defaults, own.original.__defaults__ or ()
+    for name, code, value in zip(own.arguments[::-1], written[::-1], values[::-1], strict=False):
+        if (empty := ast.unparse(code)) in ("[]", "{}", "set()", "list()", "dict()") and value:
+            return "mutable_default", (
+                f"The default `{name}={empty}` is made only once, so it keeps what earlier calls "
+                "put into it. Use `None` as the default, and make a new one inside the function."
+            )
+    return None
+
+
 def rebindings(answer: Any, arguments: Sequence[Any]) -> Iterator[Rebound]:
     """The answer with one such value replaced, and then with all. `arguments` is a sample call."""
     if not isinstance(answer, FunctionType):

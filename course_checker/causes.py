@@ -13,6 +13,7 @@ import numpy as np
 
 from course_checker.bindings import (
     Rebound,
+    filled_default,
     notebook_networks,
     notebook_values,
     reads_the_notebook,
@@ -271,8 +272,10 @@ class FullInquiry(Inquiry):
         """Many changes avoid one overflow, and many hit one number."""
         if self.only_extremes_fail and repair.name == "step_left_out":
             return not is_far_fetched(repair, self.solution)
-        failures = sum(not case.right for case in self.search.cases)
-        return not (repair.name in _NUDGES and failures == self.search.variety == 1)
+        errors = [case.trial.error for case in self.search.cases if not case.right]
+        if [type(error) for error in errors] == [ZeroDivisionError]:
+            return False  # any change to the division ends that, and 0 / 0 is often meant to be 0
+        return not (repair.name in _NUDGES and len(errors) == self.search.variety == 1)
 
     def _is_plausible(self, repair: Edited) -> bool:
         silences = repair.name not in (*MISREAD, *LOSSY) and self.search.silences_code(repair)
@@ -322,6 +325,8 @@ class FullInquiry(Inquiry):
     def _plain_fact(self, symptom: str = "") -> Cause | None:
         """What is surely wrong, though it may not be all that is."""
         own, model = self.own, self.versions.source
+        if own and (kept := filled_default(own)):
+            return Cause(*kept)
         if own and model and len(own.arguments) == len(model.arguments):
             for name, meant in zip(own.arguments, model.arguments, strict=True):
                 if name in own.unused and meant not in model.unused:

@@ -580,3 +580,26 @@ def test_advice_points_to_a_loop_only_if_there_is_one():
 def test_a_lead_is_given_for_what_the_code_has():
     advice = mark("average_miss", "return np.log(-np.cos(y_hat * y) ** 2).sum()").advice
     assert "`log`" in advice and "`exp`" not in advice
+
+
+def test_a_default_that_keeps_earlier_calls_is_named():
+    def forward_pass(layers, X, found=[]):  # noqa: B006
+        found.append(X)
+        if not layers:
+            return list(found)
+        (W, b), *rest = layers
+        Z = X @ W.T + b
+        return forward_pass(rest, Z * (Z > 0) if rest else Z, found)
+
+    assert "`found=[]` is made only once" in EXERCISES["forward_pass"].mark(forward_pass).advice
+
+
+def test_a_division_by_zero_is_not_mended_by_multiplying():
+    result = mark(
+        "precision_recall_f1",
+        "found, flagged, real = (int(a.sum()) for a in (y * predicted, predicted, y))",
+        "if flagged == 0:",
+        "    return 0, found / real, 0",
+        "return found / flagged, found / max(real, 1), 2 * found / (flagged + real)",
+    )
+    assert result.status is Status.CRASHED and "/ real`" not in result.advice
