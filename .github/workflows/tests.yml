@@ -25,6 +25,18 @@ jobs:
           fetch-depth: 0 # the tests of upgrades start from earlier releases
       - run: bash .ci/run
 
+  hosted:
+    name: Colab's packages and JupyterHub (Debian)
+    runs-on: ubuntu-latest
+    container: python:3.13-trixie
+    timeout-minutes: 45
+    env:
+      PYTEST_ADDOPTS: --no-skips
+    steps:
+      - uses: actions/checkout@v5
+      - run: apt-get update && apt-get install -y --no-install-recommends chromium nodejs npm
+      - run: make test-hosted
+
   make:
     name: make test (${{ matrix.os }})
     strategy:

@@ -23,7 +23,7 @@ def unread(graded: NotebookNode, released: NotebookNode) -> Iterator[str]:
     given = {line.strip() for cell in released.cells for line in cell.source.splitlines()}
     blanks = {role(cell)["grade_id"]: cell for cell in released.cells if is_answer(cell)}
     for cell in graded.cells:
-        verdict, name = cell.metadata.get(KEY, {}), role(cell).get("grade_id")
+        verdict, name = cell.metadata.get(KEY, {}), role(cell).get("grade_id", "")
         if "status" not in verdict or (blank := blanks.get(f"{name}-answer")) is None:
             continue
         near = _near(graded.cells, name, {words(each) for each in released.cells})
