@@ -64,7 +64,7 @@ def test_students_text_stays_text(tmp_path, start):
     with open(tmp_path / "table.csv", encoding="utf-8-sig", newline="") as file:
         (row,) = csv.DictReader(file)
     assert row["mistake"] == f"'{start}1"
-    assert row["explanation"] == rf"""'{start}SUM(1,"é")\x1b[2J\u202e next"""
+    assert row["explanation"] == rf"""'{start.strip()}SUM(1,"é")\x1b[2J\u202e next"""
     assert (row["students"], row["graded"]) == ("1", "1")
 
 
