@@ -149,14 +149,13 @@ class Classroom:
 
 
 def the_list(held: Mapping[str, Sequence[str]]) -> str:
-    """Each reason once, with the students to whom it applies."""
+    """Each student once. Those who have the same reasons share an entry."""
     students = defaultdict(list)
     for student, reasons in held.items():
-        for reason in reasons:
-            students[printable(reason)].append(printable(student))
+        students[tuple(map(printable, reasons))].append(printable(student))
     lines = [f"Marks that are not final, for a person to look at: {len(held)}"]
-    for reason, names in students.items():
-        lines += ["", "; ".join(names), indent(fill(reason, 96), "    ")]
+    for said, names in students.items():
+        lines += ["", "; ".join(names), *(indent(fill(reason, 96), "    ") for reason in said)]
     return "\n".join(lines)
 
 

@@ -7,6 +7,7 @@ from course_tools.errors import CourseError
 from course_tools.grading.autograde import GradeClass
 from course_tools.grading.classroom import Classroom, the_list
 from course_tools.grading.collect import collect
+from course_tools.grading.export import final_score
 from course_tools.grading.hand_back import HandBack, ToCanvas, ToMoodle
 from course_tools.grading.roster import Student, read_roster
 from course_tools.grading.table import printable
@@ -57,6 +58,9 @@ def marks(room: Classroom, accept: Sequence[str], out_of: float | None, report: 
     held = room.held()
     final = [student for student in students if student not in held]
     with room.gradebook() as gradebook:
+        for student in filter(final.__contains__, accept):
+            score = final_score(room.marks(gradebook).get(student))
+            report(f"Accepted {score:g} of {most:g} for {printable(student)}.")
         for form in (ToMoodle, ToCanvas, HandBack):
             plugin = form(room, final, out_of)
             plugin.export(gradebook)

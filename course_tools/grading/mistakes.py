@@ -1,9 +1,12 @@
 """Count the verdicts in autograded notebooks, to show what the class got wrong."""
 
+import re
 import textwrap
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import takewhile
 from pathlib import Path
+from statistics import mode
 from typing import NamedTuple
 
 from nbformat import NotebookNode
@@ -45,11 +48,16 @@ def mistakes(
         found, students = tally(folder, name)
         rows += found
         handed_in = {path.parent.name for path in folder.glob(f"submitted/*/{name}")}
-        handed_in.update(Records(folder, name).students())
+        records = Records(folder, name)
+        handed_in.update(records.students())
         if students or handed_in:
             report(f"{name}: {len(students)} graded")
             if missing := sorted(handed_in - students):
                 report(f"Handed in, but not graded: {', '.join(map(printable, missing))}")
+            if unsure := sorted(
+                s for s in students if records[s].doubts and not records[s].accepted
+            ):
+                report(f"Counted, though still on the list: {', '.join(map(printable, unsure))}")
             report("\n".join([*_lines(found), ""]))
     if not rows:
         raise CourseError("Nothing is graded yet: run `course grade` or `nbgrader autograde`.")
@@ -78,11 +86,18 @@ def tally(folder: Path, assignment: str) -> tuple[list[Row], set[str]]:
     for exercise, groups in outcomes.items():
         graded = sum(map(len, groups.values()))
         for (status, name), advice in sorted(groups.items(), key=lambda g: (-len(g[1]), g[0])):
-            # Wording can vary with the answer; with no named mistake it has nothing in common.
-            said = Counter(advice.values()).most_common(1)[0][0][:LONGEST_ADVICE] if name else ""
+            said = _for_all(advice)[:LONGEST_ADVICE] if name else ""
             about = (len(advice), graded, printable(" ".join(said.split())), "; ".join(advice))
             rows.append(Row(assignment, exercise, status, name, *about))
     return rows, students
+
+
+def _for_all(advice: dict[str, str]) -> str:
+    """Advice varies with the answer and the paper: keep the sentences that every student got."""
+    commonest = mode(advice.values())
+    sentences = re.split(r"(?<=[.?]) ", commonest)
+    shared = takewhile(lambda words: all(words in said for said in advice.values()), sentences)
+    return " ".join(shared) or (commonest and f"For example: {commonest}")
 
 
 def verdicts(graded: NotebookNode) -> dict[str, tuple[str, str, str]]:

@@ -48,7 +48,7 @@ class RunSubmission(Execute):
         self.parent.parent.judge(ran)
         for index, cell in enumerate(ran.cells):
             if KEY in cell.metadata:
-                above = self._left_out.get(index - 1) or _syntax_error(ran, cell)
+                above = self._left_out.get(index - 1) or _error_in_answer(ran, cell)
                 _settle(cell, self._left_out.get(index), above)
         return ran, resources
 
@@ -155,14 +155,16 @@ def _skippable(nb: NotebookNode) -> set[int]:
     return needless(code, {n for n in ours if "setup" not in nb.cells[n].metadata.tags})
 
 
-def _syntax_error(nb: NotebookNode, grading: NotebookNode) -> Failure | None:
-    """In the cell that holds the answer, none of which has then run."""
+def _error_in_answer(nb: NotebookNode, grading: NotebookNode) -> Failure | None:
+    """The first in the answer's cell. It is why the answer did not reach the checker, if so."""
     name = f"{role(grading).get('grade_id')}-answer"
     for cell in (cell for cell in nb.cells if role(cell).get("grade_id") == name):
         for output in cell.get("outputs", []):
             if output.get("ename") in ("SyntaxError", "IndentationError", "TabError"):
                 cause = re.sub(r"\([^()]*, (line \d+)\)$", r"(\1)", output.evalue)
                 return SYNTAX_ERROR, f"Python cannot read your answer's cell: {cause}"
+            if "ename" in output:
+                return NO_ANSWER, f"Your answer's cell failed. {output.ename}: {output.evalue}"
     return None
 
 

@@ -11,6 +11,7 @@ from course_tools.grading.cell import KEY
 from course_tools.grading.usage import usage
 
 WORK = "students-answer"  # the tag of each cell that answers something
+TWICE = "answered-twice"  # the tag of a grading cell that has another answer further down
 SENTENCE = 8  # words; less text than this, far from any question, is a name or a heading
 FOUND = "*The answer cell was empty. This was found in other cells:*"
 
@@ -114,6 +115,8 @@ def _grade_after(
         cells[place], cells[copies[0]] = cells[copies[0]], cells[place]
     elif place < last and not answered:
         cells.insert(last, cells.pop(place))
+    elif place < last and own and words(strays[-1]) != words(own):
+        tag(cells[place], TWICE)
 
 
 def _bring_helpers(cells: Cells, exercise: Exercise, added: Cells) -> None:

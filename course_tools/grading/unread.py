@@ -18,8 +18,8 @@ _ASKS_THE_COURSE = re.compile(r"(check|grade|hint|summary|practice)\(")
 _FUNCTION = re.compile(r"^[^#]*\b(def|lambda|return|class)\b")
 
 
-def unread(graded: NotebookNode, released: NotebookNode) -> Iterator[str]:
-    """The names of such exercises."""
+def unread(graded: NotebookNode, released: NotebookNode) -> Iterator[tuple[str, str]]:
+    """The name of each such exercise, and the first line that the student wrote for it."""
     given = {line.strip() for cell in released.cells for line in cell.source.splitlines()}
     blanks = {role(cell)["grade_id"]: cell for cell in released.cells if is_answer(cell)}
     for cell in graded.cells:
@@ -27,14 +27,14 @@ def unread(graded: NotebookNode, released: NotebookNode) -> Iterator[str]:
         if "status" not in verdict or (blank := blanks.get(f"{name}-answer")) is None:
             continue
         near = _near(graded.cells, name, {words(each) for each in released.cells})
-        lines = {line.strip() for each in near for line in each.source.splitlines()} - given
-        written = [line for line in lines if line and not _ASKS_THE_COURSE.match(line)]
+        lines = (line.strip() for each in near for line in each.source.splitlines())
+        written = [x for x in lines if x and x not in given and not _ASKS_THE_COURSE.match(x)]
         absent = verdict["status"] == "BLANK" or verdict["mistake"] == NO_ANSWER
         if usage(blank.source).defined:
-            if absent and any(map(_FUNCTION.match, written)):
-                yield name
+            if absent and (line := next(filter(_FUNCTION.match, written), None)):
+                yield name, line
         elif written and (absent or verdict["mistake"] in MISSPELT):
-            yield name
+            yield name, written[0]
 
 
 def _near(cells: Cells, name: str, released: set[str]) -> Cells:

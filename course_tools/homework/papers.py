@@ -63,7 +63,9 @@ def part_id(name: str, number: int, letter: str) -> str:
 
 
 def _problem(name: str, number: int, title: str, problem: Problem) -> Iterator[NotebookNode]:
-    text = f"### Problem {number}: {title}\n\n{problem.statement}\n\n*{ROUNDING}*"
+    text = f"### Problem {number}: {title}\n\n{problem.statement}"
+    if any(part.tolerance for part in problem.lettered.values()):
+        text += f"\n\n*{ROUNDING}*"
     yield v4.new_markdown_cell(text, id=_id(f"statement {name}"))
     for letter, part in problem.lettered.items():
         grade_id, variable = part_id(name, number, letter), f"answer_{number}{letter}"

@@ -106,7 +106,8 @@ def test_an_untidy_moodle_download_is_marked_or_listed(run, folder, handed_out):
     write_whole(folder / "submitted" / "dis" / NAME / FILE, notebook_bytes(right))
     run("python", "-c", MARK_BY_HAND.format(NAME))
     assert listed(run(*command, status=1)).keys() == {"=Pe Deef"}
-    run("course", "marks", ".", "0", "--accept", "=Pe Deef", "--out-of", "70")
+    said = run("course", "marks", ".", "0", "--accept", "=Pe Deef", "--out-of", "70")
+    assert "Accepted 0 of 7 for =Pe Deef." in said
     assert marks() == {"1": "40", "2": "50", "3": "50", "4": "65", "5": "50", "6": "0"}
     feedback = pages(folder / "upload" / NAME / "feedback-moodle.zip")
     by_participant = {name.split("_")[1]: page for name, page in feedback.items()}
@@ -132,11 +133,18 @@ def test_an_answer_that_was_not_read_is_listed_and_a_wrong_one_is_not(run, folde
         "colon": {"misses": OWN["misses"].replace("):", ")")},
         "hinted": {name: f'{code}\nhint("{name}")' for name, code in blank.items()},
         "helper": {"misses": "def misses(y_hat, y):\n    return flat(y_hat) - y"},
+        "corrected": {"product_by_hand": "product = [4, 1, 5]"},
+        "shadow": {
+            "product_by_hand": "list = product = [4, -1, 5]",
+            "misses": "def misses(y_hat, y):\n    return np.array(list(np.ravel(y_hat))) - y",
+        },
+        "deleted": {"product_by_hand": "product = [4, second, 5]"},
         "text": {"misses": f"```python\n{OWN['misses']}\n```"},
     }
     work = {who: answered(released, OWN | answers) for who, answers in changes.items()}
     work["prose"].cells.insert(place(released, "product_by_hand"), v4.new_markdown_cell("4, -1, 5"))
     work["helper"].cells += map(v4.new_code_cell, ["AS = np.ravel", "flat = lambda a: AS(a)"])
+    work["corrected"].cells.append(v4.new_code_cell("product = [4, -1, 5]"))
     cell = work["text"].cells[at := place(released, "misses-answer")]
     work["text"].cells[at] = v4.new_markdown_cell(cell.source, id=cell.id, metadata=cell.metadata)
     files = {
@@ -148,9 +156,12 @@ def test_an_answer_that_was_not_read_is_listed_and_a_wrong_one_is_not(run, folde
     write_whole(folder / "class.csv", f"Identifier,Full name,Maximum Grade\n{rows}".encode())
 
     said = run("course", "grade", ".", "0", "moodle.zip", "--roster", "class.csv", status=1)
-    unread = {who: reason.partition(": an answer")[0] for who, reason in listed(said).items()}
-    numbers = dict.fromkeys(["commas", "minus", "comment", "prose"], "product_by_hand")
-    assert unread == numbers | {"renamed": "misses"}
+    reasons = listed(said)
+    numbers = ["commas", "minus", "comment", "prose", "corrected", "deleted"]
+    doubted = dict.fromkeys(numbers, "product_by_hand") | {"renamed": "misses", "shadow": "misses"}
+    assert {who: reason.partition(":")[0] for who, reason in reasons.items()} == doubted
+    assert "`product = [4 -1, 5]`" in reasons["commas"] and "'second' is not" in reasons["deleted"]
+    assert "again further down" in reasons["corrected"] and "`list`" in reasons["shadow"]
     run("course", "marks", ".", "0", status=1)
     rows = table(folder / "upload" / NAME / "marks-moodle.csv")
     marks = {row["Full name"]: row["Grade"] for row in rows}

@@ -45,7 +45,7 @@ def test_named_mistakes_come_first_and_commonest_first(tmp_path):
         "",
         "misses: 1 of 9 right",
         "    3  wrong_sign",
-        "       Flip it.",
+        "       For example: Flip it.",
         "       Who: 2; 3; 4",
         "    1  another_book (a valid variant)",
         "       Fine elsewhere.",
@@ -53,6 +53,11 @@ def test_named_mistakes_come_first_and_commonest_first(tmp_path):
         "    4  (not attempted)",
         "       Who: 5; 6; 7; 8",
     ]
+
+
+def test_one_students_numbers_are_not_shown_for_a_group(tmp_path):
+    graded(tmp_path, *[("WRONG", "no_biases", f"Count the biases. Yours is {n}.") for n in (7, 9)])
+    assert "Count the biases.\n" in report(tmp_path)
 
 
 @pytest.mark.parametrize("start", ["=", "+", "-", "@", " ="])
