@@ -34,12 +34,8 @@ class Outcome(NamedTuple):
     def of(cls, value: Any, error: BaseException | None, expected: Any) -> "Outcome":
         if error is not None:
             return cls(None, np.zeros(0), repr(error))
-        try:
-            fitting = leaves(value, expected)
-            arrays = fitting or leaves(value, value)
-        except RecursionError:  # a list that holds itself
-            arrays = None
-        if not arrays:
+        fitting = leaves(value, expected)
+        if not (arrays := fitting or leaves(value, value)):
             return cls(None, np.zeros(0))
         shapes = (*(array.shape for array in arrays), bool(fitting))
         return cls(shapes, np.concatenate(arrays, axis=None))

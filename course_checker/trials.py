@@ -21,6 +21,7 @@ from course_checker.lectures import INSTALLED
 Function = Callable[..., Any]
 
 MAX_ITEMS = 1000  # a generator that never ends is cut off here
+MAX_NESTING = 16  # lists within lists; a list may hold itself
 _LIBRARIES = (
     sysconfig.get_path("stdlib"),
     sysconfig.get_path("purelib"),
@@ -78,13 +79,17 @@ def has_items(value: Any, like: Sequence[Any]) -> bool:
     return listed and len(value) == len(like)
 
 
-def leaves(value: Any, like: Any) -> list[NDArray[Any]] | None:
+def leaves(value: Any, like: Any, depth: int = 0) -> list[NDArray[Any]] | None:
     """The arrays in `value`, or None if it is not numbers nested in the way that `like` is."""
     if isinstance(like, tuple | list):
-        if not has_items(value, like):
+        if depth > MAX_NESTING or not has_items(value, like):
             return None
-        parts = [leaves(item, model) for item, model in zip(value, like, strict=True)]
-        return None if None in parts else [leaf for part in parts for leaf in part or []]
+        found = []
+        for item, model in zip(value, like, strict=True):
+            if (part := leaves(item, model, depth + 1)) is None:
+                return None
+            found += part
+        return found
     try:
         array = np.asarray(value)
     except Exception:  # an object of the student's own may raise anything
