@@ -16,14 +16,16 @@ endif
 
 # In a container root is often the only user, and Jupyter will not start as root unless told.
 AS_ROOT := $(if $(filter 0,$(shell id -u)),--allow-root)
-PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -q -n auto --maxprocesses 4
+# The tests start Python hundreds of times, so let it keep its bytecode.
+PYTEST := PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 \
+	$(BIN)/python -m pytest -q -n auto --maxprocesses 4
 INSTALL := $(BIN)/python -m pip install --quiet -c constraints.txt
 RECIPE := pyproject.toml constraints.txt $(shell find course_tools/jupyter -type f)
 
-.PHONY: help lab present doctor test test-slow test-all test-hosted test-extras lint notebooks site slides pdf bench constraints
+.PHONY: help lab present doctor test test-slow test-thorough test-all test-hosted test-extras lint notebooks site slides pdf bench constraints
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' Makefile
 
 lab: $(COURSE) ## Open JupyterLab on your own copy of the course, in my-course/
 	$(BIN)/course init "$(COPY)"
@@ -40,9 +42,12 @@ test: $(DEV) ## Run the solved notebooks and the quick tests
 
 test-slow: $(DEV) ## Run the unsolved notebooks, and the tests that need Chromium and Firefox
 	$(PYTEST) -m "slow and not extra" --dist loadfile notebooks
-	$(PYTEST) -m "slow and not extra and not hosted" --dist worksteal course_lectures tests
+	$(PYTEST) -m "slow and not (extra or hosted or thorough)" --dist worksteal course_lectures tests
 
-test-all: test test-slow ## Run both
+test-thorough: $(DEV) ## Repeat the slow tests on every lecture, browser and route
+	$(PYTEST) -m "thorough and not extra" --dist worksteal course_lectures tests
+
+test-all: test test-slow test-thorough ## Run all three
 
 test-hosted: $(DEV) ## Test on Colab's packages and on a JupyterHub (needs root and npm)
 	$(PYTEST) --dist loadfile tests/hosted

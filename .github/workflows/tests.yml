@@ -23,7 +23,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           fetch-depth: 0 # the tests of upgrades start from earlier releases
-      - run: bash .ci/run
+      - run: bash .ci/run test-thorough
 
   hosted:
     name: Colab's packages and JupyterHub (Debian)
