@@ -133,9 +133,9 @@ class GradeClass(Autograde):
             grader.grade(room, student, [str(folder / name) for name in chosen])
         for name, choice in chosen.items():
             graded = read_notebook(room.path(course.autograded_directory, student) / name)
-            doubts += doubts_about(graded, originals[name][0], choice.passed)
+            not_theirs = room.homework and room.homework.doubts(student, choice.notebook)
+            doubts += not_theirs or doubts_about(graded, originals[name][0], choice.passed)
             if room.homework:
-                doubts += room.homework.doubts(student, choice.notebook)
                 doubts += room.homework.copied(student, graded)
         return doubts
 

@@ -169,7 +169,7 @@ def test_a_class_is_graded_whatever_it_hands_in(run, folder, assigned):
     run("nbgrader", "export")
     exported = {row["student_id"]: row["score"] for row in table(folder / "grades.csv")}
     final = {who.replace("=", "'="): f"{len(won)}.0" for who, won in expected.items()}
-    assert exported == final | {"looping": "", "a truncated": ""}
+    assert exported == final | dict.fromkeys(["looping", "tampering", "a truncated"], "")
     run("nbgrader", "generate_feedback", NAME, "--student", "partly")
     page = folder / "feedback" / "partly" / NAME / f"{NAME}.html"
     assert summed.advice[:15] in page.read_text(encoding="utf-8")
