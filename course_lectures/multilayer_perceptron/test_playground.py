@@ -27,6 +27,8 @@ from course_tools.source import METADATA
 from course_utils import datasets
 from course_utils.plots.style import COLORS
 
+pytestmark = pytest.mark.slow
+
 X, Y = datasets.moons(60)
 SOURCE = "from course_lectures.multilayer_perceptron.playground import playground\nplayground()"
 
@@ -389,7 +391,6 @@ CUT_SHORT = """figure => [...figure.querySelectorAll(
     .map(part => part.textContent)"""
 
 
-@pytest.mark.slow
 def test_the_buttons_work_on_a_slide_in_a_browser(tmp_path):
     cell = v4.new_code_cell(SOURCE, metadata={"slideshow": {"slide_type": "slide"}})
     lecture = Lecture("playground", tmp_path)
@@ -443,7 +444,6 @@ def test_the_buttons_work_on_a_slide_in_a_browser(tmp_path):
         assert selected.startswith("import numpy") and f"epochs={paused + 2}," in selected
 
 
-@pytest.mark.slow
 def test_every_label_is_whole_in_a_notebook_on_a_laptop(tmp_path):
     notebook = v4.new_notebook(cells=[v4.new_code_cell(SOURCE)], metadata=METADATA)
     write_whole(tmp_path / "playground.ipynb", notebook_bytes(notebook))

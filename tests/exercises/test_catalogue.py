@@ -82,6 +82,7 @@ def test_a_blank_is_not_attempted(exercise):
         assert check(exercise.name, blank).status is Status.BLANK
 
 
+@pytest.mark.slow
 def test_nonsense_never_passes_or_breaks_the_checker(exercise):
     values = ["<b>", {}, [], [[1], [1, 2]], (None, None), np.nan, np.ones((2, 0)), 1j, object()]
     values += [10**400, [].append, [object(), np.ones(2)], np.array([object()])]

@@ -49,6 +49,7 @@ print(len(summary().statuses), [s.name for s in summary().statuses.values()].cou
 """
 
 
+@pytest.mark.slow
 def test_every_solution_passes_with_other_packages_blocked():
     done = subprocess.run(
         [sys.executable, "-c", ONLY_NUMPY + SCRIPT], capture_output=True, encoding="utf-8"

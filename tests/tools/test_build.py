@@ -12,6 +12,8 @@ from course_tools.errors import CourseError
 from course_tools.files import notebook_bytes, read_notebook
 from course_tools.png import quantize
 
+pytestmark = pytest.mark.slow
+
 PICTURE = """import base64, io, ipywidgets, PIL.Image
 png = io.BytesIO()
 PIL.Image.new("RGB", (4, 3), "red").save(png, "PNG")

@@ -16,6 +16,8 @@ from course_tools.publish.handouts import render_handout
 from course_tools.publish.site import site
 from course_tools.student_copy import init
 
+pytestmark = pytest.mark.slow
+
 COLOURS = {"my cat.png": "red", "sized.png": "green", "key.png": "blue", "note.png": "black"}
 PUBLIC = {"my cat.png", "sized.png", "data/rows.csv"}
 READ = ("code", "", 'print(open("data/rows.csv").read())')
@@ -64,7 +66,6 @@ def test_each_copy_gets_the_files_that_it_names(lecture, said, tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::PendingDeprecationWarning")
-@pytest.mark.slow
 def test_what_is_published_has_them(lecture, tmp_path):
     for render in (render_deck, render_handout):  # the PDFs are printed from these
         for instructor in (False, True):

@@ -13,6 +13,8 @@ from course_tools.student_copy import python
 from course_utils.exercises.code import CodeExercise
 from tests.tools.checkout import Checkout
 
+pytestmark = pytest.mark.slow
+
 SETUP = 'from course_lectures.common.extras import require\nrequire("sympy", "Get it.")'
 
 

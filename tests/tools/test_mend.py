@@ -11,6 +11,8 @@ from course_tools.mend import mend, mend_imports
 from course_tools.student_copy import python
 from course_tools.student_copy.record import first_release
 
+pytestmark = pytest.mark.slow
+
 OLD = first_release().notebooks
 DRAW = "from course_utils.plots.lectures import descent as draw"
 

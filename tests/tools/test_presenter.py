@@ -16,6 +16,8 @@ from course_tools.publish.decks import on_paper, split_slides
 from course_tools.publish.edition import roles
 from course_tools.student_copy import init
 
+pytestmark = pytest.mark.slow
+
 each_lecture = pytest.mark.parametrize("lecture", find_lectures(), ids=lambda lecture: lecture.name)
 
 
@@ -68,7 +70,6 @@ def test_a_note_is_on_the_slide_that_it_follows(write_lecture):
     assert [["VOTE" in note.source for note in slide.notes] for slide in slides] == [[], [True], []]
 
 
-@pytest.mark.slow
 def test_the_command_lays_out_the_copy_and_opens_the_lecture(tmp_path, monkeypatch):
     started = []
     monkeypatch.setattr(lab, "main", started.extend)
