@@ -76,7 +76,9 @@ class Deck:
         """Drag the figure's sliders in turn to their far ends, until one changes its picture."""
         image = figure.locator("img.descent-frame").first.element_handle()
         before = image.evaluate_handle(_PIXELS)
-        for slider in figure.locator(".noUi-target:visible").all():
+        sliders = figure.locator(".noUi-target:visible")
+        sliders.first.wait_for()  # they can be drawn after the picture
+        for slider in sliders.all():
             handle = slider.locator(".noUi-handle").first
             track, knob = slider.bounding_box(), handle.bounding_box()
             assert track and knob
