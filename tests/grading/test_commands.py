@@ -218,7 +218,8 @@ def test_a_run_has_no_network_and_only_its_own_files(run, folder, handed_out, tm
         socket.create_connection(server.getsockname()).close()  # though it is listening
 
         # Here the test suite itself keeps the kernel off the network.
-        run("course", "grade", ".", NAME, "--no-sandbox", PATH="")
+        said = run("course", "grade", ".", NAME, "--no-sandbox", PATH="", status=1)
+        assert "must not use the network" in " ".join(said.split())
         assert points(folder) == {"ada [1]": set(OWN) - {"misses"}}
 
 
