@@ -38,11 +38,12 @@ doctor: $(COURSE) ## Check the installation
 	$(BIN)/course doctor
 
 test: $(DEV) ## Run the solved notebooks and the quick tests
-	$(PYTEST) -m "not slow and not extra" --dist loadfile
+	$(PYTEST) -m "not (slow or sweep or extra)" --dist loadfile
 
-test-slow: $(DEV) ## Run the unsolved notebooks, and the tests that need Chromium and Firefox
+test-slow: $(DEV) ## Run the unsolved notebooks, the sweeps, and the tests that need browsers
 	$(PYTEST) -m "slow and not extra" --dist loadfile notebooks
-	$(PYTEST) -m "slow and not (extra or hosted or thorough)" --dist worksteal course_lectures tests
+	$(PYTEST) -m "(slow or sweep) and not (extra or hosted or thorough)" --dist worksteal \
+		course_lectures tests
 
 test-thorough: $(DEV) ## Repeat the slow tests on every lecture, browser and route
 	$(PYTEST) -m "thorough and not extra" --dist worksteal course_lectures tests

@@ -20,6 +20,7 @@ def record_of(name):
 
 @pytest.mark.approved
 @pytest.mark.parametrize("name", FIGURES)
+@pytest.mark.sweep
 def test_each_label_is_where_it_was_approved(name, approved):
     approved(record_of(name), list(labels(make_live(name))))
 

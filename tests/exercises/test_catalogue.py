@@ -67,6 +67,7 @@ def test_right_answers_pass(exercise):
         assert result.passed and result.mistake is None, result.message
 
 
+@pytest.mark.sweep
 def test_each_catalogued_mistake_fails_under_its_own_name(exercise):
     for name, answer in wrong_answers(exercise):
         result = check(exercise.name, answer)

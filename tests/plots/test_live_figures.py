@@ -27,6 +27,7 @@ def live(request):
     return make_live(request.param)
 
 
+@pytest.mark.sweep
 def test_every_control_reaches_both_ends_and_changes_the_picture(live):
     bundle, metadata = live._repr_mimebundle_()
     assert b64decode(bundle["image/png"]).startswith(b"\x89PNG")
